@@ -5,6 +5,7 @@ The rules only decide. Whoever asks carries the move out, and puts any questions
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
@@ -71,6 +72,8 @@ class RunRules:
         """A command waits for the project to compile, and Stop would cancel it."""
         self.starting = False
         """A command is on its way, so a second press must not send another."""
+        self.cancel_reruns: Callable[[], None] | None = None
+        """It is set while an experiment adds to the thread, and is what Stop does then."""
         self.last_input: list[Any] = []
         """The input that was given last, in a list because `None` is an input too."""
         self._thread = session.thread
@@ -135,7 +138,8 @@ class RunRules:
 
     @property
     def busy(self) -> bool:
-        return self.starting or self.compiling or self.session.phase in ("loading", "running")
+        is_taken = self.starting or self.compiling or self.cancel_reruns is not None
+        return is_taken or self.session.phase in ("loading", "running")
 
     @property
     def failure(self) -> Failure | None:
@@ -206,7 +210,7 @@ class RunRules:
 
     @property
     def can_stop(self) -> bool:
-        if self.compiling or self.session.phase != "idle":
+        if self.compiling or self.cancel_reruns or self.session.phase != "idle":
             return True
         return self.can_continue and not self.selected
 

@@ -158,6 +158,12 @@ class Evaluations:
             return Evaluation(**{**data, "results": results})
         return None
 
+    def result_of(self, thread_id: str) -> Result | None:
+        """The result of the case that made a thread, if one did."""
+        own = (each for each in self.ids() if thread_id.startswith(thread_prefix(each)))
+        results = (r for each in filter(None, map(self.read, own)) for r in each.results)
+        return next((result for result in results if result.thread == thread_id), None)
+
     def latest(self) -> dict[str, Evaluation]:
         """By the name of a case, its results from the last time that it ran to its end."""
         found: dict[str, Evaluation] = {}

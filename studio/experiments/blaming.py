@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import bisect
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import START
@@ -20,6 +21,7 @@ from studio.evals.cases import Expectation
 from studio.evals.outcome import RunOutcome
 from studio.experiments.experiment import Experiment
 from studio.experiments.planning import Settings
+from studio.experiments.rerunning import error_of
 from studio.experiments.statistics import Search
 from studio.protocol.evals import Point, RerunEnded
 
@@ -49,6 +51,7 @@ class Blame(Experiment):
         expected: Expectation,
         runs: int = RUNS,
         settings: Settings = Settings(),  # noqa: B008 (it is frozen)
+        repairs: Mapping[str, str] | None = None,
     ) -> None:
         recording = Recording(session.thread, branch)
         self._moments = _moments(branch, recording.edit.index if recording.edit else -1)
@@ -59,8 +62,8 @@ class Blame(Experiment):
                 ErrorCode.TOO_LARGE, "The run has over {most} steps to search.", most=MOST_POINTS
             )
         points = list(map(_point, self._moments))
-        super().__init__(document, session, branch, runs, settings, expected.label, points)
-        self._expected, self._turns = expected, recording.turns
+        super().__init__(document, session, branch, runs, settings, expected, points)
+        self._expected, self._turns, self._repairs = expected, recording.turns, repairs
         self._search: Search | None = None
         self._own_error = ""
         if recording.edit:
@@ -71,8 +74,8 @@ class Blame(Experiment):
 
     async def _conduct(self) -> None:
         original = RunOutcome(self._thread, self._branch)
-        self._own_error = self._error_of(original, self._expected)
-        if not self._own_error and await self._passes(self._expected, original):
+        self._own_error = error_of(original, self._expected)
+        if not self._own_error and await self._rerunner.passes(self._expected, original):
             raise StudioError(
                 ErrorCode.REQUEST, "This run meets the expectation, so there is nothing to blame."
             )
@@ -88,6 +91,7 @@ class Blame(Experiment):
     async def _try(self, point: int) -> None:
         moment = self._moments[point]
         fork = Intent("fork", "continue", step=moment.step, redo_finished=True, index=moment.index)
+        fork = replace(fork, repairs=self._repairs)
         await self._rerun(point, fork, self._judge, self._turns_after(moment.step))
 
     def _turns_after(self, step: Step) -> list[Turn]:
@@ -98,8 +102,8 @@ class Blame(Experiment):
         return [Turn(None, answers, current.resumes, current.abandoned), *later]
 
     async def _judge(self, outcome: RunOutcome, result: RerunEnded) -> None:
-        result.error = self._error_of(outcome, self._expected)
-        result.passed = not result.error and await self._passes(self._expected, outcome)
+        result.error = error_of(outcome, self._expected)
+        result.passed = not result.error and await self._rerunner.passes(self._expected, outcome)
 
     def _conclude(self) -> None:
         answer, reruns = self._search.answer() if self._search else None, self.results.reruns

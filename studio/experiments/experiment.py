@@ -1,4 +1,4 @@
-"""What all experiments share: a plan, consent, a budget, and forks that run side by side."""
+"""What all experiments share: a plan, consent, a budget, and the record of what came of it."""
 
 from __future__ import annotations
 
@@ -12,32 +12,28 @@ from dataclasses import replace
 from typing import ClassVar, Literal, TypeVar
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.core.text import Text, map_values
+from studio.core.text import Text
 from studio.debugger.backends.abilities import Ability
-from studio.debugger.backends.local.runners import Lease
 from studio.debugger.intent import Intent, pins_for
-from studio.debugger.replay.recording import Recording
-from studio.debugger.replay.script import Script, Turn
+from studio.debugger.replay.script import Turn
 from studio.debugger.session import Session
 from studio.debugger.threads import prices
-from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Branch, TaskRun
 from studio.debugger.threads.trace import Trace
-from studio.debugger.threads.versions import mark_described
 from studio.documents import Document
 from studio.evals import effects
-from studio.evals.cases import Case, Expectation
-from studio.evals.outcome import RunOutcome
+from studio.evals.cases import Expectation
 from studio.evals.runner_pool import RunnerPool
-from studio.evals.scoring import Scorer, why_unfinished
+from studio.evals.scoring import Scorer
 from studio.evals.versions import CURRENT, Versions
 from studio.experiments.planning import Plan, Settings, unallowed
+from studio.experiments.rerunning import Judging, Rerunner
 from studio.experiments.results import Results
 from studio.experiments.spending import Spending
 from studio.protocol import database, wire
 from studio.protocol.evals import ExperimentBegan, ExperimentEnded, Point, RerunEnded, Stop
-from studio.protocol.events import Event, MemoryReplaced, Notice
-from studio.protocol.requests import Breakpoint, Rerun
+from studio.protocol.events import Event, Notice, RunStarted
+from studio.protocol.requests import Breakpoint
 
 T = TypeVar("T")
 
@@ -60,7 +56,7 @@ class Experiment(ABC):
         branch: Branch,
         runs: int,
         settings: Settings,
-        subject: str,
+        subject: str | Expectation,
         points: list[Point],
     ) -> None:
         for ability in (Ability.LOCAL_CODE, Ability.RUN):
@@ -71,21 +67,21 @@ class Experiment(ABC):
             )
         self.allowed: set[str] = set()
         """The nodes and tools that may be repeated, or `all`."""
-        self.results = Results(
-            session.thread,
-            ExperimentBegan(uuid.uuid4().hex[:12], self.kind, 0, branch.id, subject, runs, points),
-        )
+        self.options = session.options
+        """Their budget of tokens and of cost is for all reruns together."""
+        self.is_under_way = False
+        """A rerun has started, so the graph has loaded and fits the run."""
+        label = subject if isinstance(subject, str) else subject.label
+        began = ExperimentBegan(uuid.uuid4().hex[:12], self.kind, 0, branch.id, label, runs, points)
+        began.is_expectation = not isinstance(subject, str)
+        began.changes = ", ".join(filter(None, (settings.model, *settings.prompts)))
+        self.results = Results(session.thread, began)
+        self._is_judged = isinstance(subject, Expectation) and subject.kind == "judge"
         self._document, self._session, self._settings = document, session, settings
         self._thread, self._branch, self._runs = session.thread, branch, runs
-        self._options = session.options
-        self._program = Versions(document, session.history).program(
-            CURRENT, settings.model, settings.prompts
-        )
         self._pool = RunnerPool(session.runners)
-        self._scorer = Scorer(document, self._pool, settings.concurrency)
         self._end = ExperimentEnded(self.results.began.id)
         self._begun = 0
-        self._alone_lock: asyncio.Lock | None = None
         self._work: asyncio.Future[None] | None = None
         self._on_change: Callable[[], None] = lambda: None
 
@@ -108,26 +104,36 @@ class Experiment(ABC):
         if any(call.usage for call in calls):
             await asyncio.to_thread(prices.warm)
         consent = effects.consent_for(self._document, self.allowed)
-        pins = pins_for(thread, self._branch.run, self._options)
+        pins = pins_for(thread, self._branch.run, self.options)
         known = effects.known_effects(self._document)
         names = unallowed(tasks, consent, pins, thread, self._session.history)
         needed = {name: known.get(name, "") for name in names}
         possible = {n: does for n, does in known.items() if not consent.allows((n,))}
         possible = {name: does for name, does in possible.items() if name not in needed}
-        return Plan.of(self._runs, calls, self._settings, needed, possible)
+        plan = Plan.of(self._runs, calls, self._settings, needed, possible)
+        judged = self._runs + (self.kind == "blame")  # A search judges the run itself first.
+        return replace(plan, judge_calls=judged * self._is_judged)
 
     async def run(self, on_change: Callable[[], None] = lambda: None) -> Results:
-        """`on_change` is called after each rerun, with `results` and the thread up to date.
+        """`on_change` is called once it is under way, and after each rerun has been kept.
 
         It raises `StudioError` if no rerun could be made, with the code `EFFECTS` for want of
         consent. A later stop is told in `results.ended`, and what came before it is kept.
         """
-        plan, session = await self.plan(), self._session
+        document, session, settings = self._document, self._session, self._settings
+        versions = Versions(document, session.history)
+        program = versions.program(CURRENT, settings.model, settings.prompts)
+        plan = await self.plan()
         if plan.effects:
             raise effects.refusal(list(plan.effects))
         await session.switch_branch(session.branch or self._branch)  # It lets go of a paused run.
-        self._on_change, self._spending = on_change, Spending(plan, self._options)
-        self._consent = effects.consent_for(self._document, self.allowed)
+        self._on_change, self._spending = on_change, Spending(plan, self.options)
+        self._rerunner = Rerunner(
+            *(session.history, self._thread, self._branch, program, self.options),
+            effects.consent_for(document, self.allowed),
+            *(self._pool, Scorer(document, self._pool, settings.concurrency)),
+            *(settings.timeout, self._receive),
+        )
         with contextlib.closing(session.history.claim(self._thread.id)):
             session.history.catch_up(self._thread)
             self._work = asyncio.ensure_future(self._conduct())
@@ -203,79 +209,14 @@ class Experiment(ABC):
         self,
         point: int,
         fork: Intent,
-        judge: Callable[[RunOutcome, RerunEnded], Awaitable[None]],
+        judge: Judging,
         turns: Sequence[Turn] = (),
         stops: Sequence[Breakpoint] = (),
     ) -> None:
         """Fork, go on with these turns, and let `judge` fill in what came of it."""
-        options, result = self._options, RerunEnded(self.results.began.id, point)
-
-        async def attempt() -> None:
-            script = Script(turns, begun=True) if turns else None
-            async with self._pool.lease(self._program, options.config, 0, options.context) as lease:
-                lease.on_events = self._receive
-                try:
-                    async with asyncio.timeout(self._settings.timeout):
-                        branch = await self._play(lease, fork, script, list(stops), result)
-                        await self._judged(judge(RunOutcome(self._thread, branch), result), result)
-                except TimeoutError:
-                    self._pool.retire(lease)
-                    limit = f"{self._settings.timeout:g}"
-                    result.error = Text("It had not finished after {n} seconds.", n=limit)
-
-        # Once a runner has died, the reruns take turns, so that only the cause counts as an error.
-        while True:
-            alone = self._alone_lock
-            try:
-                async with alone or contextlib.nullcontext():
-                    await attempt()
-            except StudioError as error:
-                if error.code != ErrorCode.RUNNER_ENDED:
-                    raise
-                self._alone_lock = self._alone_lock or asyncio.Lock()
-                if alone is None:
-                    continue
-                result.error = error.message
-            return self._keep(result)
-
-    async def _judged(self, judging: Awaitable[None], result: RerunEnded) -> None:
-        try:
-            await judging
-        except StudioError as error:
-            if error.code not in (ErrorCode.REQUEST, ErrorCode.EXPRESSION):
-                raise
-            result.error = error.message
-
-    async def _play(
-        self,
-        lease: Lease,
-        fork: Intent,
-        script: Script | None,
-        stops: list[Breakpoint],
-        result: RerunEnded,
-    ) -> Branch:
-        thread, history = self._thread, self._session.history
-        assert fork.step
-        if not self.results.reruns:
-            history.keep_version(lease.version)
-        since = (e for e in thread.events[fork.step.index :] if isinstance(e, MemoryReplaced))
-        rerun = Rerun(self.results.began.id, fork.step.saved.time, list(since))
-        options = replace(self._options, max_tokens=0, max_cost=0)
-        branch, intent = self._branch, fork
-        while True:
-            start = intent.plan(thread, branch, options, stops)
-            mark_described(start.position, thread, history.version)
-            start.version, start.unattended, start.replay = lease.version.hash, True, None
-            start.rerun, start.consent = rerun, self._consent
-            ended = await lease.runner.call(start)
-            if ended.unallowed:
-                raise effects.refusal([ended.unallowed])
-            history.catch_up(thread)
-            result.branch = start.fork.branch if start.fork else branch.id
-            branch = next(each for each in reversed(thread.branches) if each.id == result.branch)
-            if not (script and (then := script.next(Moment.at(branch), ended))):
-                return branch
-            intent = then
+        result = RerunEnded(self.results.began.id, point)
+        await self._rerunner.rerun(result, fork, judge, turns, stops)
+        self._keep(result)
 
     def _tasks_after(self, index: int) -> list[TaskRun]:
         return [
@@ -285,26 +226,6 @@ class Experiment(ABC):
             if isinstance(item, TaskRun) and item.index <= last and item.end_index > index
         ]
 
-    def _error_of(self, outcome: RunOutcome, wanted: str | Expectation) -> str:
-        """Why a run cannot be judged. One that waits at a question is judged as it stands."""
-        ended = outcome.branch.ended
-        asks_status = isinstance(wanted, Expectation) and wanted.kind == "status"
-        if (
-            asks_status
-            or not ended
-            or ended.status in ("done", "waiting")
-            or ended.reason == "static"
-        ):
-            return ""
-        return map_values(why_unfinished(outcome), outcome.secrets.hide)
-
-    async def _passes(self, expected: Expectation, outcome: RunOutcome) -> bool:
-        options = self._options
-        turns = Recording(self._thread, outcome.branch).turns if expected.kind == "judge" else ()
-        given = turns[-1].input if turns else None
-        case = Case("", given, context=options.context, config=options.config)
-        return (await self._scorer.check(expected, case, outcome, self._program)).passed
-
     def _receive(self, events: list[Event]) -> None:
         self._spending.receive(events)
         for event in events:
@@ -312,6 +233,9 @@ class Experiment(ABC):
                 self._end.notes.append(event.message)
         if why := self._spending.overrun():
             self._stop("budget", why)
+        if not self.is_under_way and any(isinstance(event, RunStarted) for event in events):
+            self.is_under_way = True
+            self._on_change()
 
     def _keep(self, event: RerunEnded | ExperimentEnded) -> None:
         began, events = self.results.began, list[Event]([event])

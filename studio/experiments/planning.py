@@ -50,6 +50,8 @@ class Plan:
     """What must be allowed before it runs. A known effect has a few words on what it does."""
     possible_effects: dict[str, str]
     """Known effects that the run did not come to. The experiment stops if a rerun does."""
+    judge_calls: int = 0
+    """The most calls that a judge makes. They are not in the other figures, or in the budget."""
 
     @classmethod
     def of(

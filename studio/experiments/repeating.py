@@ -19,6 +19,7 @@ from studio.evals.cases import Expectation
 from studio.evals.outcome import RunOutcome
 from studio.experiments.experiment import Experiment
 from studio.experiments.planning import Settings
+from studio.experiments.rerunning import error_of
 from studio.protocol.evals import Point, RerunEnded
 from studio.protocol.packing import to_json
 from studio.protocol.requests import Breakpoint
@@ -54,8 +55,7 @@ class Repeat(Experiment):
         assert branch
         name = next(iter(step.saved.next), "")
         point = Point(step.id, (*step.path, name), (*step.place, name))
-        subject = by if isinstance(by, str) else by.label
-        super().__init__(document, session, branch, times, settings, subject, [point])
+        super().__init__(document, session, branch, times, settings, by, [point])
         self._fork = replace(fork, pace="continue", redo_finished=True)
         self._step, self._by, self._alone = step, by, alone
 
@@ -84,11 +84,11 @@ class Repeat(Experiment):
         if self._alone:
             outcome.step = self._made(outcome) or outcome.step
         stopped_there = self._alone and ended and ended.reason in ("breakpoint", "static")
-        if not stopped_there and (error := self._error_of(outcome, by)):
+        if not stopped_there and (error := error_of(outcome, by)):
             result.error = error
             return
         if isinstance(by, Expectation):
-            value = result.passed = await self._passes(by, outcome)
+            value = result.passed = await self._rerunner.passes(by, outcome)
         else:
             value = await self._value(by, outcome)
         result.value = to_json(outcome.public(value))

@@ -130,7 +130,7 @@ class Results:
 def experiments_of(thread: Thread) -> list[Results]:
     """A thread's experiments, oldest first."""
     found: dict[str, Results] = {}
-    for event in thread.events:
+    for event in thread.experiment_events:
         if isinstance(event, ExperimentBegan):
             found[event.id] = Results(thread, event)
         elif isinstance(event, RerunEnded):

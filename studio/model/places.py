@@ -8,7 +8,7 @@ name stands for the node whose tool runs it.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import networkx as nx
@@ -60,6 +60,12 @@ def places_of(project: Project, card: NodePath) -> list[NodePath]:
         ways = _ways_to(graph, name) if graph else [(name,)]
         places = [(*place, *way) for place in places for way in ways][:_MOST_CALLERS]
     return places
+
+
+def place_that_ran(project: Project, card: NodePath, ran: Iterable[NodePath]) -> NodePath:
+    """The first of the places that `ran` which is this card's. A task may have several callers."""
+    places = places_of(project, card)
+    return next((place for place in ran if place in places), places[0])
 
 
 def cards_of(project: Project, point: NodePath) -> list[NodePath]:

@@ -46,7 +46,9 @@ class Point(Message, tag="Point", fields="step path place task"):
 
 
 class ExperimentBegan(
-    Event, tag="ExperimentBegan", fields="id kind time branch subject runs points"
+    Event,
+    tag="ExperimentBegan",
+    fields="id kind time branch subject runs points is_expectation changes",
 ):
     id: str
     kind: Literal["times", "blame"]
@@ -57,6 +59,9 @@ class ExperimentBegan(
     """What it groups by, or the expectation."""
     runs: int
     points: list[Point]
+    is_expectation: bool = False
+    changes: str = ""
+    """The model and the names of the prompts that were put in for the reruns."""
 
 
 class RerunEnded(Event, tag="RerunEnded", fields="experiment point branch value passed error"):

@@ -22,6 +22,7 @@ from studio.protocol.calls import (
     Replay,
     RequestChanged,
 )
+from studio.protocol.evals import ExperimentBegan, ExperimentEnded, RerunEnded
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.pins import Pin
 
@@ -83,6 +84,8 @@ class Thread:
         """Namespaces of subgraphs that keep their own history from call to call."""
         self.built: list[tuple[Step, GraphInfo]] = []
         """Each agent that a node or a tool made as it ran, with its first step."""
+        self.experiment_events: list[e.Event] = []
+        """The records of its experiments, so that they are found without reading all events."""
         self.replaying: ReplaySource | None = None
         """While this is set, its runs make no calls and take their results from here."""
         self._read = read
@@ -111,6 +114,10 @@ class Thread:
             e.MemoryWritten: lambda event, index: self._branch.marks[MEMORY].append(index),
             e.Tokens: self._tokens,
             e.RunEnded: self._run_ended,
+            **dict.fromkeys(
+                (ExperimentBegan, RerunEnded, ExperimentEnded),
+                lambda event, _: self.experiment_events.append(event),
+            ),
         }
 
     @property

@@ -1,4 +1,4 @@
-"""Puts the trace, replay, cases and versions into the shell."""
+"""Puts the trace, replay, cases, experiments and versions into the shell."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ from studio.debugger.backends.abilities import Ability
 from studio.ui.app.debugger import Debugger
 from studio.ui.cases.panel import CasesPanel
 from studio.ui.cases.versions_panel import VersionsPanel
+from studio.ui.experiments.commands import Experiments
+from studio.ui.experiments.panel import ExperimentsPanel
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.preferences import recall
 from studio.ui.trace import sharing
@@ -34,6 +36,12 @@ class Evals(QObject):
             self.versions = VersionsPanel(shell, session, view)
             shell.middle.add_tab("cases", tr("Cases"), self.cases, 40)
             shell.middle.add_tab("versions", tr("Versions"), self.versions, 50)
+            self.experiments = Experiments(shell, rules, view, runs)
+            self.results = ExperimentsPanel(shell, view, self.experiments)
+            self.results.add_tab(45)
+            debugger.timeline.track.experiment_requested.connect(self.results.bring_up)
+            for command in ("run.times", "run.blame"):
+                debugger.timeline.beside.addWidget(shell.commands.button(command))
         if session.can(Ability.MANAGE_THREADS):
             sharing.add_share_command(shell, rules)
         self.trace = TracePanel(shell, session, view, self.totals, self.pins)

@@ -15,6 +15,7 @@ from studio.evals.cases import Case
 from studio.evals.results import Evaluation
 from studio.evals.running import CasePlan, Evaluator
 from studio.ui.kit.i18n import tr
+from studio.ui.run.fork_questions import may_have_effects
 from studio.ui.workspace.outputs import choose_output
 from studio.ui.workspace.shell import Shell
 
@@ -49,6 +50,8 @@ class Evaluating(QObject):
                 Evaluator(document, session, cases, plan, lambda result: self._notify_soon())
                 for plan in plans
             ]
+            if not await self._may_have_effects():
+                return
             self.show([each.evaluation for each in self._evaluators])
             for evaluator in self._evaluators:
                 await evaluator.run()
@@ -59,6 +62,13 @@ class Evaluating(QObject):
         finally:
             self.running = False
         self._notify()
+
+    async def _may_have_effects(self) -> bool:
+        effects = {name: does for each in self._evaluators for name, does in each.effects().items()}
+        for evaluator in self._evaluators:
+            evaluator.allowed.update(effects)
+        about = tr("Each live case that comes to one of these does it again. A pin prevents that.")
+        return not effects or await may_have_effects(self._shell, about, effects)
 
     def show(self, evaluations: list[Evaluation]) -> None:
         self.evaluations, self.by_case = evaluations, [each.by_case() for each in evaluations]

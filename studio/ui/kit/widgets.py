@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, Q
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
+    QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -95,6 +96,14 @@ def check_box(text: str, clicked: Callable[[bool], object], enabled: bool = True
     box.setAccessibleName(text)
     box.setEnabled(enabled)
     box.clicked.connect(lambda: clicked(box.isChecked()))
+    return box
+
+
+def narrow_combo(titles: list[str]) -> QComboBox:
+    """A list to choose from, which its longest title does not widen."""
+    box = QComboBox(minimumContentsLength=12)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.addItems(titles)
     return box
 
 

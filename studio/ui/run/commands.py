@@ -173,6 +173,9 @@ class RunCommands:
             )
 
     async def stop(self) -> None:
+        if self._rules.cancel_reruns:
+            self._rules.cancel_reruns()
+            return
         for command in self._compiling:
             command.cancel()
         self._rules.stopped = True

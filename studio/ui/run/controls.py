@@ -253,6 +253,8 @@ class Controls(QObject):
             token, status = "accent", tr("Loading the graph…")
             if port := self._session.runners.ide_port:
                 status = tr("Waiting for an IDE to attach to 127.0.0.1:{port}", port=port)
+        elif rules.cancel_reruns:
+            token, status = "accent", tr("Running an experiment")
         elif view.obstacle:
             token, status = "danger", tr("The run could not start")
         elif view.selected and view.in_past:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtWidgets import QComboBox
 
@@ -63,6 +63,22 @@ async def may_repeat(shell: Shell, thread: Thread, step: Step) -> bool:
     dialog.body.addWidget(banner("\n".join(effects), "warning"))
     dialog.add_buttons(tr("Fork anyway"))
     return await answered(dialog)
+
+
+async def may_have_effects(page: Page, text: str, effects: Mapping[str, str]) -> bool:
+    """Whether these nodes and tools may run many times with nobody watching."""
+    dialog = Dialog(page.window(), tr("Run these for real?"), text)
+    dialog.body.addWidget(banner(effects_text(effects), "warning"))
+    dialog.add_buttons(tr("Allow and run")).setDefault(False)
+    return await answered(dialog)
+
+
+def effects_text(effects: Mapping[str, str]) -> str:
+    """A line for each known effect, and one for the code whose effect is not known."""
+    lines = [f"{name}: {translated(does)}" for name, does in effects.items() if does]
+    if others := [name for name, does in effects.items() if not does]:
+        lines.append(tr("May change something outside the graph: {names}", names=", ".join(others)))
+    return "\n".join(lines)
 
 
 async def may_remake(page: Page, refusal: StudioError) -> bool:

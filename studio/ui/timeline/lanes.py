@@ -15,6 +15,8 @@ from studio.core.paths import is_middleware
 from studio.debugger.step_names import graph_title, task_title
 from studio.debugger.threads.steps import Branch, Step, TaskRun
 from studio.debugger.threads.thread import Thread
+from studio.experiments.results import experiments_of
+from studio.ui.timeline.folds import Fold
 
 _MOST_SENDS = 50
 """How many Sends of one step get a strand, unless they run subgraphs."""
@@ -146,18 +148,35 @@ class Lanes:
         self.columns: dict[Step, int] = {}
         self.spots: dict[Step, Spot] = {}
         """A folded step has the column and the spot of the step before it."""
+        self.folds: list[Fold] = []
+        """One for each experiment, newest first."""
+        self._folded = 0
         self.has_middleware = False
         self.width = 0
         """The number of slots, with those for what comes next on an unfinished branch."""
 
-    def catch_up(self) -> None:
-        """Add the steps that are new since the last call, without reading the others again."""
+    def catch_up(self, shown: Branch | None = None) -> None:
+        """Add the steps that are new since the last call, without reading the others again.
+
+        A rerun stays in its experiment's fold until it has been shown.
+        """
         for branch in self.thread.branches:
-            lane = self.lanes.get(branch) or self._add(branch)
-            for step in branch.steps[lane.read :]:
-                self._place(lane, step)
-            lane.read = len(branch.steps)
+            if branch is shown or branch in self.lanes or not branch.experiment:
+                self._read(branch)
+        if self._folded != len(self.thread.experiment_events):
+            self._folded = len(self.thread.experiment_events)
+            self.folds = [Fold.of(results) for results in reversed(experiments_of(self.thread))]
+            for fold in self.folds:
+                self._read(fold.branch)
         self.width = max(map(_width, self.lanes.values()), default=0)
+
+    def _read(self, branch: Branch) -> None:
+        if branch not in self.lanes and branch.origin:
+            self._read(branch.origin.branch)
+        lane = self.lanes.get(branch) or self._add(branch)
+        for step in branch.steps[lane.read :]:
+            self._place(lane, step)
+        lane.read = len(branch.steps)
 
     def _add(self, branch: Branch) -> Lane:
         origin = branch.origin

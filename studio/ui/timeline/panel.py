@@ -42,7 +42,9 @@ class TimelinePanel(Panel):
         self.scrubber.setAccessibleName(tr("Scrubber"))
         self._place = label("", "hint")
         self._place.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        bar = row(self._play, self.scrubber, self._place)
+        self.beside = row(spacing=XS)
+        """It takes the buttons that stand after the scrubber."""
+        bar = row(self._play, self.scrubber, self._place, self.beside)
         bar.setContentsMargins(S, 0, L, 2)
         self._bar = frame(bar)
         self.setLayout(column(self.track, self._bar, self._empty, spacing=0))

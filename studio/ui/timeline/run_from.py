@@ -7,7 +7,7 @@ from studio.core.paths import NodePath
 from studio.debugger.repeats import execution_of, maker_of
 from studio.debugger.run_rules import RunRules
 from studio.debugger.threads.steps import NOW, TaskRun
-from studio.model.places import places_of
+from studio.model.places import place_that_ran
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.run.commands import RunCommands
@@ -50,20 +50,14 @@ class RunFrom:
         if rules.branch is None:
             return
         index = rules.selected.index if rules.selected and rules.in_past else NOW
+        ran = (task.place for task in reversed(rules.session.thread.tasks.values()))
+        place = place_that_ran(self._shell.workspace.project, path, ran)
         try:
-            task = execution_of(rules.branch, self._place_that_ran(path), index)
+            task = execution_of(rules.branch, place, index)
         except StudioError as error:
             self._shell.notify(translated(error.message), key="run")
             return
         await self.task(task)
-
-    def _place_that_ran(self, card: NodePath) -> NodePath:
-        """A task may have several callers."""
-        places = places_of(self._shell.workspace.project, card)
-        if len(places) == 1:
-            return places[0]
-        ran = (task.place for task in reversed(self._rules.session.thread.tasks.values()))
-        return next((place for place in ran if place in places), places[0])
 
     async def shown_step(self) -> None:
         if task := self._rules.step and maker_of(self._rules.step):

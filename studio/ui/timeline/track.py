@@ -29,6 +29,7 @@ from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.widgets import tip
 from studio.ui.run.view import RunView
 from studio.ui.run.words import branch_name, name_list, step_title
+from studio.ui.timeline.folds import Fold
 from studio.ui.timeline.lanes import Dot, Lane, Lanes, Strand
 from studio.ui.timeline.track_grid import LANE, TrackGrid
 from studio.ui.timeline.track_painter import TrackPainter
@@ -40,6 +41,7 @@ class Track(QAbstractScrollArea):
     scrubbed = Signal()
     """The user has gone to another step with the mouse or the keys."""
     compare_requested = Signal(object)
+    experiment_requested = Signal(str)
 
     def __init__(self, commands: Commands, session: Session, view: RunView) -> None:
         super().__init__()
@@ -69,7 +71,8 @@ class Track(QAbstractScrollArea):
         if self.lanes.thread is not thread or self.lanes.shows_middleware != shows_middleware:
             self.lanes, self.lane, self._shown = Lanes(thread, shows_middleware), None, None
             self._upcoming.cache_clear()
-        self.lanes.catch_up()
+        folds = len(self.lanes.folds)
+        self.lanes.catch_up(view.branch)
         step = view.step if self._session.paused else view.selected
         step = step or (view.branch.head if view.branch else None)
         if step and view.branch:
@@ -81,6 +84,8 @@ class Track(QAbstractScrollArea):
             self._shown = step
             self.setAccessibleDescription(step_title(step))
             self._reveal(step)
+        if len(self.lanes.folds) > folds:
+            self._reveal_fold(self.lanes.folds[0])
         self.viewport().update()
 
     def go_to(self, column: int, lane: Lane | None = None) -> None:
@@ -111,6 +116,8 @@ class Track(QAbstractScrollArea):
             self._reveal(self._shown)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if fold := self.grid.fold_at(event.position()):
+            self.experiment_requested.emit(fold.results.began.id)
         if (dot := self._under(event.position())) is None:
             return
         lane, column = self.lanes.lanes[dot.step.branch], self.lanes.columns[dot.step]
@@ -122,7 +129,8 @@ class Track(QAbstractScrollArea):
         self.go_to(column, self.lane if on_way else lane)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton and not event.modifiers():
+        is_drag = event.buttons() & Qt.MouseButton.LeftButton and not event.modifiers()
+        if is_drag and not self.grid.fold_at(event.position()):
             self._go_along(self.grid.slot_at(event.position().x()))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -154,6 +162,8 @@ class Track(QAbstractScrollArea):
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             lines = _about(dot) if (dot := self._under(QPointF(event.pos()))) else []
+            if fold := self.grid.fold_at(QPointF(event.pos())):
+                lines = [fold.title, fold.results.began.subject, tr("Click to see the results.")]
             QToolTip.showText(event.globalPos(), tip("\n".join(lines)), self)
             return True
         return super().viewportEvent(event)
@@ -223,7 +233,7 @@ class Track(QAbstractScrollArea):
     def _under(self, at: QPointF) -> Dot | None:
         """The nearest step. A row's name stands for the last step of its strand."""
         grid = self.grid
-        if (found := grid.row_at(at.y())) is None:
+        if (found := grid.row_at(at.y())) is None or grid.fold_at(at):
             return None
         lane, row = found
         on_name, slot = at.x() < grid.gutter, grid.slot_at(at.x())
@@ -250,6 +260,10 @@ class Track(QAbstractScrollArea):
             (self.verticalScrollBar(), at.y(), LANE, size.height() - LANE / 2),
         ):
             bar.setValue(bar.value() + round(place - max(low, min(place, high))))
+
+    def _reveal_fold(self, fold: Fold) -> None:
+        bar, below = self.verticalScrollBar(), self.grid.folds[fold].bottom()
+        bar.setValue(bar.value() + max(round(below) - self.viewport().height(), 0))
 
 
 def _nearest(row: list[Strand], slot: int) -> Strand | None:

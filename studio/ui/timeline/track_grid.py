@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 
+from studio.ui.timeline.folds import Fold
 from studio.ui.timeline.lanes import Lane, Lanes, Strand
 
 LANE = 50
-_ROW, _TOP = 34, 8
+_ROW, _RATES, _TOP = 34, 58, 8
 _DOT = 33
 """How far below the top of its lane a step stands."""
 _GUTTER, _WIDE_GUTTER = 104, 190
@@ -18,16 +19,22 @@ class TrackGrid:
     def __init__(self, lanes: Lanes, room: int, left: int, top: int) -> None:
         self.lanes, self._left, self._top = lanes, left, top
         has_strands = any(len(lane.rows) > 1 for lane in lanes.lanes.values())
-        self.gutter = _WIDE_GUTTER if has_strands else _GUTTER
+        self.gutter = _WIDE_GUTTER if has_strands or lanes.folds else _GUTTER
         share = (room - self.gutter - 12) // max(lanes.width, 1)
         self.pitch = max(_NARROWEST, min(share, _WIDEST))
         self.slots = range(self.slot_at(self.gutter) - 1, self.slot_at(room) + 2)
         """The slots in view, and one more on each side."""
         self.width, self.height = self.gutter + lanes.width * self.pitch, _TOP
         self._tops: dict[Lane, int] = {}
+        self.folds: dict[Fold, QRectF] = {}
+        """Where each experiment lies in the view: under the branch that it looks into."""
         for lane in lanes.lanes.values():
             self._tops[lane] = self.height
             self.height += LANE + (len(lane.rows) - 1) * _ROW
+            for fold in (fold for fold in lanes.folds if fold.branch is lane.branch):
+                height = _RATES if fold.rates else _ROW
+                self.folds[fold] = QRectF(0, self.height - top, room, height)
+                self.height += height
 
     def point(self, slot: int, lane: Lane, row: int = 0) -> QPointF:
         x = self.gutter + (slot + 0.5) * self.pitch - self._left
@@ -35,6 +42,9 @@ class TrackGrid:
 
     def slot_at(self, x: float) -> int:
         return int((x + self._left - self.gutter) // self.pitch)
+
+    def fold_at(self, at: QPointF) -> Fold | None:
+        return next((fold for fold, box in self.folds.items() if box.contains(at)), None)
 
     def row_at(self, y: float) -> tuple[Lane, int] | None:
         """The nearest row."""

@@ -15,6 +15,7 @@ from studio.ui.kit.theme import XS, L, M, color, font, mix, tint
 from studio.ui.kit.widgets import draw_text
 from studio.ui.run.view import RunView
 from studio.ui.run.words import branch_name, branch_status, is_input, step_name
+from studio.ui.timeline.fold_painter import FoldPainter
 from studio.ui.timeline.lanes import Dot, Lane, Strand
 from studio.ui.timeline.track_grid import TrackGrid
 
@@ -48,10 +49,15 @@ class TrackPainter:
             ends_here = lane.steps and not strand.joins and strand.last < grid.slots.stop
             if ends_here and (names := upcoming(lane).get(strand)):
                 self._draw_next(lane, strand, names)
+        folds = [FoldPainter(painter, grid, fold) for fold in grid.folds]
+        for fold in folds:
+            fold.draw()
         for lane, strand in seen:
             for dot in strand.between(grid.slots):
                 self._draw_step(lane, strand, dot)
         painter.fillRect(QRect(0, 0, grid.gutter, self._area.height()), color("panel"))
+        for fold in folds:
+            fold.draw_name()
         here = self._lanes.spots[chosen.at(column)] if chosen and column < chosen.end else None
         for lane, row in rows:
             if row == 0:

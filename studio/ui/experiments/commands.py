@@ -1,0 +1,176 @@
+"""The commands that begin an experiment, and the one that is running."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from studio.core.errors import ErrorCode, StudioError
+from studio.debugger.repeats import execution_of, maker_of
+from studio.debugger.run_rules import RunRules
+from studio.debugger.threads.steps import NOW, Step
+from studio.evals.effects import known_effects
+from studio.experiments.experiment import Experiment
+from studio.model.places import place_that_ran
+from studio.ui.experiments.blame_dialog import BlameDialog
+from studio.ui.experiments.dialog import ExperimentDialog, Maker
+from studio.ui.experiments.expecting import offered_expectations
+from studio.ui.experiments.repeat_dialog import RepeatDialog
+from studio.ui.kit.commands import Command
+from studio.ui.kit.dialogs.base import answered
+from studio.ui.kit.i18n import tr, translated
+from studio.ui.run.commands import Repairs, RunCommands
+from studio.ui.run.fork_questions import may_have_effects
+from studio.ui.run.view import RunView
+from studio.ui.workspace.shell import Shell
+
+
+class Experiments(QObject):
+    began = Signal(str)
+    """Carries the id of the experiment that is now under way."""
+
+    def __init__(self, shell: Shell, rules: RunRules, view: RunView, runs: RunCommands) -> None:
+        super().__init__(shell)
+        self.running: Experiment | None = None
+        self._shell, self._rules, self._view, self._runs = shell, rules, view, runs
+        self._work: asyncio.Task[None] | None = None
+        view.thread_opened.connect(self.cancel)
+        shell.close_hooks.append(self._close)
+
+        def has_one_node() -> bool:
+            return len(shell.workspace.selection) == 1 and bool(shell.workspace.selected_paths())
+
+        def on_step(name: str, text: str, run: Callable[[], object], glyph: str) -> Command:
+            menu = "test/experiments"
+            return Command(name, text, run, menu, "", glyph, can_use_step, context="step")
+
+        def can_use_step() -> bool:
+            return rules.can_use_step
+
+        shell.commands.add(
+            on_step("run.times", tr("Run many times…"), self._repeat, "repeat"),
+            on_step("run.blame", tr("Find the deciding step…"), self._blame, "crosshair"),
+            Command(
+                "run.node_times",
+                tr("Run this node many times…"),
+                self._repeat_node,
+                "test/experiments",
+                icon="repeat",
+                enabled=lambda: has_one_node() and can_use_step(),
+                context="node",
+            ),
+        )
+
+    def cancel(self) -> None:
+        if self.running:
+            self.running.cancel()
+
+    async def _repeat(self, start: Step | None = None, alone: bool = False) -> None:
+        """By default it begins before the node that made the shown step, unless the run waits."""
+        rules = self._rules
+        step, branch = rules.step, rules.branch
+        assert step and branch
+        maker = None if rules.can_continue and not rules.in_past else maker_of(step)
+        start = start or (maker and maker.step) or step
+        offered = await offered_expectations(self._shell, rules.session)
+        await self._ask(RepeatDialog(self._shell, rules.session, branch, start, alone, offered))
+
+    async def _repeat_node(self) -> None:
+        rules, workspace = self._rules, self._shell.workspace
+        assert rules.branch
+        ran = (task.place for task in reversed(rules.session.thread.tasks.values()))
+        place = place_that_ran(workspace.project, workspace.selected_paths()[0], ran)
+        index = rules.selected.index if rules.selected and rules.in_past else NOW
+        await self._repeat(execution_of(rules.branch, place, index).step, alone=True)
+
+    async def _blame(self) -> None:
+        session, branch = self._rules.session, self._rules.branch
+        assert branch
+        offered = await offered_expectations(self._shell, session)
+        await self._ask(BlameDialog(self._shell, session, branch, offered))
+
+    async def _ask(self, dialog: ExperimentDialog) -> None:
+        """The dialog stays until a rerun has started, so that a refusal loses nothing typed."""
+        was_left = False
+
+        async def begin(make: Maker, repairs: Repairs) -> None:
+            if not was_left:
+                await self._begin(make, repairs)
+
+        async def submit() -> bool:
+            began = await self._runs.start(partial(begin, await dialog.maker()), from_form=True)
+            if obstacle := self._view.obstacle:
+                raise obstacle
+            return began
+
+        dialog.offer(tr("Run"), submit)
+        if was_left := not await answered(dialog):
+            self.cancel()
+
+    async def _begin(self, make: Maker, repairs: Repairs) -> None:
+        """Return once it is under way, or raise what prevents that."""
+        experiment = self.running = make(repairs)
+        self._rules.cancel_reruns = experiment.cancel
+        under_way: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._work = self._shell.spawn(self._conduct(experiment, make, under_way))
+        await under_way
+
+    async def _conduct(
+        self, experiment: Experiment, make: Maker, under_way: asyncio.Future[None]
+    ) -> None:
+        def announce() -> None:
+            if not under_way.done():
+                under_way.set_result(None)
+                self.began.emit(experiment.results.began.id)
+
+        results, unallowed = experiment.results, list[str]()
+        try:
+            await experiment.run(announce)
+            assert results.ended
+            unallowed = results.ended.unallowed
+            if results.ended.stopped == "budget" and not results.reruns:
+                raise StudioError(
+                    ErrorCode.REQUEST,
+                    "No rerun finished within the budget. {why}",
+                    why=results.ended.message,
+                )
+        except StudioError as error:
+            if error.code == ErrorCode.EFFECTS:
+                unallowed = error.values["names"]
+            elif under_way.done():
+                self._shell.notify(translated(error), "error", key="experiment")
+            else:
+                under_way.set_exception(error)
+        finally:
+            self.running = self._rules.cancel_reruns = None
+            if not under_way.done():
+                under_way.set_result(None)
+            self._view.refresh()
+        self._rules.session.warm()  # The reruns took the spare runner.
+        if results.thread is self._rules.session.thread:
+            if found := results.deciding():
+                self._view.select(found.step)
+            if unallowed:
+                self._shell.spawn(self._ask_again(make, unallowed))
+
+    async def _ask_again(self, make: Maker, names: list[str]) -> None:
+        def allowing(repairs: Repairs) -> Experiment:
+            experiment = make(repairs)
+            experiment.allowed.update(names)
+            return experiment
+
+        known = known_effects(self._shell.workspace.document)
+        about = tr(
+            "A rerun came to something that you have not allowed, and stopped before it. "
+            "If you allow it, the experiment begins anew."
+        )
+        if await may_have_effects(self._shell, about, {n: known.get(n, "") for n in names}):
+            await self._runs.start(partial(self._begin, allowing))
+
+    async def _close(self) -> None:
+        self.cancel()
+        if self._work:
+            await asyncio.wait([self._work])
