@@ -14,12 +14,12 @@ from studio.cli.text import brief, command_line, seconds
 from studio.core.errors import ErrorCode
 from studio.core.paths import START, NodePath, is_middleware, path_text
 from studio.core.secrets import Secrets
-from studio.debugger.agent_state import private_keys
 from studio.debugger.pins import pins_line
 from studio.debugger.replay.replayer import lacking_tool
 from studio.debugger.restarts import repeated
 from studio.debugger.session import Session
 from studio.debugger.step_names import folded, graph_title, task_title
+from studio.debugger.summaries.agent_state import private_keys
 from studio.debugger.threads.steps import Step
 from studio.protocol import events as e
 from studio.protocol.loading import LoadReport

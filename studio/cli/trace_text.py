@@ -9,9 +9,9 @@ from typing import Any
 from studio.cli.lines.frames import frames_data
 from studio.cli.text import brief, seconds, with_named_files
 from studio.core.paths import path_text
-from studio.debugger import request_changes
 from studio.debugger.attachments import StandIns
 from studio.debugger.step_names import task_title
+from studio.debugger.summaries import request_changes
 from studio.debugger.threads.trace import Span, Totals, Trace
 from studio.debugger.threads.values import Value, is_message
 from studio.evals.playground import Attempt

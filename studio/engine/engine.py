@@ -13,8 +13,8 @@ from langgraph.store.base import BaseStore
 
 from ..protocol import database
 from ..protocol.events import RandomSaved
+from ..protocol.privacy.secret_places import stored_secrets
 from ..protocol.requests import Position
-from ..protocol.secret_places import stored_secrets
 from . import seeds
 from .compat import Graph, agents, encoding, hooks, serving, timeouts
 from .host_process import HostProcess

@@ -9,6 +9,7 @@ from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.model import edits
+from studio.model.analysis.shared_code import add_code, defined_otherwise, needed_code, words_in
 from studio.model.graph import Graph
 from studio.model.kinds import Kinds, Part
 from studio.model.kinds.nesting import parts_inside
@@ -26,7 +27,6 @@ from studio.model.records import (
     Router,
     StateKey,
 )
-from studio.model.shared_code import add_code, defined_otherwise, needed_code, words_in
 
 Data = dict[str, Any]
 _PLAIN = (EdgeKind.NORMAL, EdgeKind.JOIN)

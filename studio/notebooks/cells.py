@@ -161,7 +161,9 @@ def _parse(lines: list[str]) -> tuple[list[ast.stmt], SyntaxError | None]:
 
 def _parse_newer(lines: list[str], error: SyntaxError) -> tuple[list[ast.stmt], SyntaxError]:
     """The notebook's Python may be newer than the editor's."""
-    from studio.model.newer_syntax import without_newer_syntax  # It loads libcst, which is slow.
+    from studio.model.analysis.newer_syntax import (
+        without_newer_syntax,  # It loads libcst, which is slow.
+    )
 
     with contextlib.suppress(SyntaxError), warnings.catch_warnings(action="ignore"):
         return ast.parse(without_newer_syntax(["\n".join(lines)])).body, error

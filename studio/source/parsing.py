@@ -22,7 +22,7 @@ def parse(text: str) -> ast.Module:
         return _quietly(text)
     except SyntaxError:
         # This loads libcst, which is slow to import and which most programs never need.
-        from studio.model.newer_syntax import without_newer_syntax
+        from studio.model.analysis.newer_syntax import without_newer_syntax
 
         return _quietly(without_newer_syntax(_DEFINITION.split(text)))
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from studio.debugger.request_changes import difference
 from studio.debugger.run_rules import RunRules
 from studio.debugger.step_names import held_place, names_after, names_of, task_title
+from studio.debugger.summaries.request_changes import difference
 from studio.protocol.calls import RequestChanged
 from studio.protocol.requests import Breakpoint
 from tests.runner.conftest import shared_debugger

@@ -11,8 +11,8 @@ from typer import Option
 from studio.cli.text import brief, with_named_files
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.secrets import Secrets
-from studio.debugger.agent_state import TODOS, todos_in
 from studio.debugger.step_names import calls_after
+from studio.debugger.summaries.agent_state import TODOS, todos_in
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.thread import Thread

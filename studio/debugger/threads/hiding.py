@@ -9,7 +9,7 @@ from typing import Any
 
 from studio.core.secrets import Secrets
 from studio.protocol import packing
-from studio.protocol.stream_pieces import EVENTS, with_whole_secrets
+from studio.protocol.privacy.stream_pieces import EVENTS, with_whole_secrets
 
 _REF = re.compile(rb"\xc7\x18%c(.{%d})" % (packing.REF, packing.HASH_SIZE), re.DOTALL)
 _FIELD = re.compile(rb"(?i)(key|secret|passw(or)?d|token|auth|authorization)[\xa4-\xbf\xd9\xda]")

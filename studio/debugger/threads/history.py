@@ -26,7 +26,7 @@ from studio.debugger.threads.ownership import Ownership, file_of
 from studio.debugger.threads.thread import DAMAGE, Thread
 from studio.debugger.threads.versions import Version
 from studio.protocol import database, wire
-from studio.protocol.secret_places import stored_secrets
+from studio.protocol.privacy.secret_places import stored_secrets
 from studio.target import DataFolder, Target
 
 CASE_THREADS = "test:"

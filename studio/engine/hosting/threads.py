@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from ...protocol import wire
 from ...protocol.events import Event, RunEnded, RunStarted, StepSaved, TaskEnded
-from ...protocol.secret_places import PlaceFinder, stored_secrets
+from ...protocol.privacy.secret_places import PlaceFinder, stored_secrets
 from ..secrets import known
 from . import tables
 

@@ -15,7 +15,7 @@ from uuid import uuid4  # A test may replace `uuid.uuid4`, and count its calls.
 
 from ...core.secrets import names_secret
 from ...core.text import Text
-from ...protocol.stream_pieces import with_whole_secrets
+from ...protocol.privacy.stream_pieces import with_whole_secrets
 from ..compat.patches import Patches
 from ..secrets import known
 from .connection_tap import seen

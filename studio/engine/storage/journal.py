@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from ...protocol import database, wire
 from ...protocol.events import Event
-from ...protocol.secret_places import PlaceFinder
+from ...protocol.privacy.secret_places import PlaceFinder
 from ..host_process import Listener
 from ..secrets import known
 

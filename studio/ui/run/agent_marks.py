@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from studio.core.paths import NodePath, is_middleware
-from studio.debugger.request_changes import summary
-from studio.debugger.tallies import Counted, Key, Total
+from studio.debugger.summaries.request_changes import summary
+from studio.debugger.summaries.tallies import Counted, Key, Total
 from studio.debugger.threads.moment import Moment
 from studio.model.agents import TOOLS, Role, agent_of
 from studio.model.cards import Row, rows_of

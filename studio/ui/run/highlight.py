@@ -11,9 +11,9 @@ from PySide6.QtCore import QObject, QTimer
 
 from studio.core.errors import StudioError
 from studio.core.paths import END, START, NodePath
-from studio.debugger.agent_state import named_parts
 from studio.debugger.session import Session
-from studio.debugger.tallies import Tallies
+from studio.debugger.summaries.agent_state import named_parts
+from studio.debugger.summaries.tallies import Tallies
 from studio.debugger.threads.built_agents import with_built_agents
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.picture import NodeRun, Picture, handled_errors, picture_of

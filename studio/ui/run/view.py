@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QWidget
 from studio.core.errors import StudioError
 from studio.core.paths import NodePath
 from studio.debugger.run_rules import RunRules, comes_to_rest
+from studio.debugger.summaries.timings import Timings
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Branch, Step
 from studio.debugger.threads.values import Value
-from studio.debugger.timings import Timings
 from studio.protocol.events import Event, Failure, InputAsked, Notice, RunEnded, RunStarted
 from studio.ui.run.notice_index import NoticeIndex
 from studio.ui.workspace.shell import Shell

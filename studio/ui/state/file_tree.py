@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from studio.debugger.agent_state import Change
+from studio.debugger.summaries.agent_state import Change
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.page import copy_text
 from studio.ui.kit.theme import L, icon

@@ -7,8 +7,8 @@ from functools import lru_cache
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSplitter, QTabBar
 
-from studio.debugger import agent_state
-from studio.debugger.agent_state import FILES, Change, Contents, Files
+from studio.debugger.summaries import agent_state
+from studio.debugger.summaries.agent_state import FILES, Change, Contents, Files
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.values import Value
 from studio.ui.kit.code.editor import CodeEditor

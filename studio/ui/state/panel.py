@@ -12,10 +12,10 @@ from PySide6.QtCore import QTimer
 
 from studio.core.errors import ErrorCode, suppressed
 from studio.core.paths import START, is_middleware
-from studio.debugger.agent_state import private_keys
 from studio.debugger.approvals import approval_of
 from studio.debugger.session import Session
 from studio.debugger.step_names import folded, names_after, task_names
+from studio.debugger.summaries.agent_state import private_keys
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.picture import handled_errors
 from studio.debugger.threads.steps import Step, TaskRun

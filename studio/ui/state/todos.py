@@ -8,7 +8,7 @@ from functools import lru_cache
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from studio.debugger.agent_state import TODOS, Todo, todos_in
+from studio.debugger.summaries.agent_state import TODOS, Todo, todos_in
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.values import Value
 from studio.ui.kit.feed.feed import Feed

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from studio.core.errors import ErrorCode, suppressed
-from studio.debugger.request_changes import difference, part_name
+from studio.debugger.summaries.request_changes import difference, part_name
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.values import Value, is_message
 from studio.protocol.calls import RequestChanged

@@ -11,11 +11,11 @@ from PySide6.QtCore import QModelIndex, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QSplitter
 
-from studio.debugger import request_changes
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.pins import has_result
 from studio.debugger.session import Session
 from studio.debugger.step_names import task_title
+from studio.debugger.summaries import request_changes
 from studio.debugger.threads.trace import Span, Totals, Trace
 from studio.notebooks.cells import line_name
 from studio.protocol.events import Frame

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from studio.debugger import agent_state
+from studio.debugger.summaries import agent_state
 from studio.debugger.threads.values import Value
 from studio.ui.kit.feed.rows import KeyRow
 

@@ -22,7 +22,7 @@ def test_nodes_that_only_the_run_knows_appear_and_highlight(ui, run):
     run.open_python(
         """
         builder = StateGraph(MessagesState)
-        for name in "x,y".split(","):
+        for name in map(chr, b"xy"):
             builder.add_node(name, lambda state: {})
             builder.add_edge(START, name)
         graph = builder.compile()

@@ -9,7 +9,7 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Iterator, Sequence
 
-from ..core.secrets import Secrets
+from ...core.secrets import Secrets
 
 _SCHEMA = (
     "CREATE TABLE IF NOT EXISTS secret_places"

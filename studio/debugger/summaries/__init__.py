@@ -1,0 +1,1 @@
+"""What an agent has done, worked out from a thread for the views that show it."""
