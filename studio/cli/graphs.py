@@ -157,6 +157,7 @@ def _draw(document: Document, format: Any) -> bytes:
 def export(
     target: TargetText,
     output: Annotated[Path, Option("-o", "--output", metavar="FILE.py|FOLDER")],
+    graph: GraphName = None,
     server: Annotated[
         bool | None, Option(help="Add a small HTTP server to the package. As last time by default.")
     ] = None,
@@ -172,7 +173,7 @@ def export(
     as_json: AsJson = False,
 ) -> int:
     """Write the project as plain Python that exposes `builder` and `graph`: a file or a package."""
-    found = locate(target)
+    found = locate(target, graph)
     if not found.is_project and (not server or output.suffix == ".py"):
         raise StudioError(
             ErrorCode.REQUEST,

@@ -44,10 +44,11 @@ def ask(state, runtime: Runtime):
         raise ValueError("key sk-12345")
     assert runtime.store.get(("seen",), "pid")
     if answer == "odd":
-        import datetime
+        import datetime, decimal
         picture = HumanMessage("A picture", data=b"\\x89PNG")
         day = datetime.date(2027, 1, 2)
-        return {"odd": [float("nan"), {1: -float("inf")}, {b"\\xff"}, day, picture]}
+        price = decimal.Decimal("1.10")
+        return {"odd": [float("nan"), {1: -float("inf")}, {b"\\xff"}, day, price, picture]}
     return {"log": [answer]}
 '''
 [[edges]]
@@ -59,6 +60,31 @@ to = "work"
 [[edges]]
 from = "work"
 to = "ask"
+"""
+WRITTEN = """
+import os, time
+from typing import TypedDict
+from langgraph.graph import StateGraph
+from langgraph.types import interrupt
+
+class State(TypedDict):
+    folder: str
+    answer: str
+
+def work(state):
+    with open(state["folder"] + "/starts", "a") as file:
+        file.write("once")
+    while not os.path.exists(state["folder"] + "/go"):
+        time.sleep(0.02)
+
+def ask(state):
+    return {"answer": interrupt("Sure?")}
+
+def call(state):
+    return inner.invoke(state)
+
+inner = StateGraph(State).add_node(ask).set_entry_point("ask").compile()
+graph = StateGraph(State).add_sequence([work, call]).set_entry_point("work").compile()
 """
 HELLO = {"input": {"messages": ["Hello"]}}
 
@@ -132,7 +158,7 @@ def test_a_state_that_json_cannot_hold_is_served(http):
         newest["values"],
     ):
         *plain, message = values["odd"]
-        assert plain == ["nan", {"1": "-inf"}, ["/w=="], "2027-01-02"]
+        assert plain == ["nan", {"1": "-inf"}, ["/w=="], "2027-01-02", "1.10"]
         assert message["data"] == "iVBORw=="
 
 
@@ -202,3 +228,25 @@ def test_two_processes_share_postgres_and_one_outlives_the_other(package, postgr
     assert [(t["id"], t["status"]) for t in listed] == [("works", "waiting"), ("asks", "done")]
     sgstudio("copy", url, package.parent, "--thread", "asks")
     assert sgstudio("state", package.parent, "--thread", "asks", "--json").json["next"] == []
+
+
+def test_a_hand_written_graph_on_redis_outlives_a_dropped_stream(redis_url, tmp_path):
+    (mine := tmp_path / "mine").mkdir()
+    (mine / "flow.py").write_text(WRITTEN)
+    graphs = {"inner": "./flow.py:inner", "whole": "./flow.py:graph"}
+    (mine / "langgraph.json").write_text(json.dumps({"graphs": graphs, "dependencies": ["."]}))
+    exported = sgstudio("export", mine, "--graph", "whole", "-o", tmp_path / "out", "--server")
+    assert exported.status == 0, exported.err
+    command = [sys.executable, "-m", "whole_service.server"]
+    env = {"THREADS_DATABASE": redis_url, "HEARTBEAT_SECONDS": "1"}
+    with Process(command, tmp_path / "out", **env) as process, client(process) as http:
+        with http.stream("POST", "a/stream", json={"input": {"folder": str(tmp_path)}}) as stream:
+            assert next(stream.iter_lines()) == ": heartbeat"
+        assert http.post("a/resume", json={}).status_code == 409
+        (tmp_path / "go").touch()
+        while (status := http.get("a").json()["status"]) == "running":
+            time.sleep(0.02)
+        assert (status, (tmp_path / "starts").read_text()) == ("waiting", "once")
+        done = http.post("a/resume", json={"answer": "yes"})
+        assert done.json()["values"]["answer"] == "yes"
+        assert "agent_runs_started_total 2.0" in http.get(f"{process.url}/metrics").text

@@ -6,6 +6,7 @@ import json
 import math
 from collections import deque
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from enum import Enum
 from typing import Any
 
@@ -42,6 +43,8 @@ def as_json(value: Any, within: frozenset[int] = frozenset()) -> Any:
         return as_json(value.value, within)
     if isinstance(value, float):
         return value if math.isfinite(value) else str(value)
+    if isinstance(value, Decimal):  # A float would round it.
+        return str(value)
     if isinstance(value, str):  # UTF-8 cannot hold half of a surrogate pair.
         return value.encode(errors="replace").decode()
     if value is None or isinstance(value, int):

@@ -4,10 +4,12 @@ langgraph-checkpoint-redis needs the search and JSON modules. The saver of langg
 keeps parallel writes in their order of arrival, from which a `DeltaChannel` is rebuilt wrongly.
 """
 
+import asyncio
 import json
 import secrets
-from collections.abc import AsyncIterator, Sequence
-from typing import Any
+import threading
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Sequence
+from typing import Any, TypeVar
 
 import ormsgpack
 from langchain_core.runnables import RunnableConfig
@@ -23,9 +25,49 @@ from langgraph.checkpoint.base import (
 from langgraph.checkpoint.serde.base import SerializerProtocol
 from redis.asyncio import Redis
 
+T = TypeVar("T")
 
-class RedisSaver(BaseCheckpointSaver[Any]):
-    """It is asynchronous only. For each thread, it keeps these keys:
+
+class OnEventLoop(BaseCheckpointSaver[Any]):
+    """The plain methods, which a node needs to `invoke` a subgraph or an agent from its thread."""
+
+    def __init__(self, serde: SerializerProtocol | None) -> None:
+        super().__init__(serde=serde)
+        self._loop, self._loop_thread = asyncio.get_running_loop(), threading.current_thread()
+
+    def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        return self._wait(self.aget_tuple, config)
+
+    def list(self, config: RunnableConfig | None, **options: Any) -> Iterator[CheckpointTuple]:
+        async def collect() -> Sequence[CheckpointTuple]:
+            return [found async for found in self.alist(config, **options)]
+
+        return iter(self._wait(collect))
+
+    def put(self, *args: Any, **kwargs: Any) -> RunnableConfig:
+        return self._wait(self.aput, *args, **kwargs)
+
+    def put_writes(
+        self,
+        config: RunnableConfig,
+        writes: Sequence[tuple[str, Any]],
+        task_id: str,
+        task_path: str = "",
+    ) -> None:
+        # LangGraph gives the path only if it finds it in this signature.
+        self._wait(self.aput_writes, config, writes, task_id, task_path)
+
+    def delete_thread(self, thread_id: str) -> None:
+        self._wait(self.adelete_thread, thread_id)
+
+    def _wait(self, work: Callable[..., Coroutine[Any, Any, T]], *args: Any, **kwargs: Any) -> T:
+        if threading.current_thread() is self._loop_thread:  # It would wait for itself for ever.
+            raise asyncio.InvalidStateError("In an async node, use `await graph.ainvoke(...)`.")
+        return asyncio.run_coroutine_threadsafe(work(*args, **kwargs), self._loop).result()
+
+
+class RedisSaver(OnEventLoop):
+    """For each thread, it keeps these keys:
 
     namespaces               a set of the graph's and its subgraphs' namespaces
     ids, namespace           a sorted set of the checkpoints' ids, which sort by time
@@ -35,7 +77,7 @@ class RedisSaver(BaseCheckpointSaver[Any]):
     """
 
     def __init__(self, client: Redis, prefix: str, serde: SerializerProtocol | None = None) -> None:
-        super().__init__(serde=serde)
+        super().__init__(serde)
         self._client: Any = client
         self._prefix = prefix
 
