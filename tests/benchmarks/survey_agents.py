@@ -149,8 +149,8 @@ def load(python, jobs):
 
 
 def variables(checkout):
-    """The environment variables that the program reads without a default."""
-    pattern = r"(?:getenv\(|environ\.get\(|environ\[)[\"'](\w+)[\"'][)\]]"
+    """The environment variables that the program reads without a default, and its keys."""
+    pattern = r"(?:getenv\(|environ\.get\(|environ\[)[\"'](\w+KEY\b|\w+(?=[\"'][)\]]))"
     texts = (file.read_text(errors="replace") for file in files(checkout, "*.py"))
     return sorted({name for text in texts for name in re.findall(pattern, text)})
 

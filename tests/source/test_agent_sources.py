@@ -223,6 +223,7 @@ def fill(tools): return tools.append(more)
             False,
         ),
         ("tools = [x for x in (Mail(), plain) if isinstance(x, BaseTool)]", "", "send_email", True),
+        ("tools = [plain] if tool and StructuredTool is not None else []", "", "plain", True),
         ("tools = []\ndone = shelf.fill(tools)", "", "more", True),
         ("tools = shelf.TOOLS", "TOOLS = []\nTOOLS.append(1)", "more", True),
         ("tools = shelf.TOOLS", "from shelf import TOOLS\nTOOLS.append(print)", "more", False),

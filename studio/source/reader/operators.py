@@ -162,8 +162,8 @@ def _equal(left: StaticValue, right: StaticValue) -> bool | None:
 
 def _identical(left: StaticValue, right: StaticValue) -> bool | None:
     if not isinstance(left, Const):
-        vague = left is UNKNOWN or isinstance(left, Either | External | Lazy | Method)
-        vague |= isinstance(left, ExternalResult) and not left.truth()
+        vague = left is UNKNOWN or isinstance(left, Either | Lazy | Method)
+        vague |= isinstance(left, External | ExternalResult) and not left.truth()
         return False if constant_of(right) is None and not vague else None
     if not isinstance(right, Const):
         return None
