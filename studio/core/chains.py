@@ -113,7 +113,8 @@ class Layout(Generic[T]):
                 ends, reads = self._add(each, ends, reads, last, key, within)
                 within = ()
             return ends, reads
-        gathers, sources = {}, []
+        gathers: dict[str, str] = {}
+        sources: list[str] = []
         if part.form in (Form.PARALLEL, Form.ASSIGN):
             if any(end.label for end in ends):
                 split = Part(Form.RELAY, part.origin, name="split")

@@ -24,6 +24,7 @@ from studio.evals.cases import Case, Expectation, cases_file, write_cases, write
 from studio.evals.edits import edits_of
 from studio.evals.importing import named, read_cases
 from studio.evals.outcome import RunOutcome
+from studio.model.chains import is_chain
 from studio.protocol.packing import to_json
 from studio.protocol.requests import Options, StateEdit
 from studio.target import RUN_SUFFIX, Outline, Stored
@@ -55,7 +56,9 @@ class SavedCases:
     def _read_all(self, file: Path | None = None) -> list[Case]:
         if file is None and not self.file.exists():
             return []
-        keys = {name: key.type for name, key in self._document.project.root.state.items()}
+        graph = self._document.project.root
+        # A chain's state keys are its steps, and none of them is a key of its input.
+        keys = {} if is_chain(graph) else {name: key.type for name, key in graph.state.items()}
         return read_cases(file or self.file, keys)
 
     def add(self, cases: Sequence[Case]) -> list[Case]:

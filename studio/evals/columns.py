@@ -72,7 +72,8 @@ class Columns:
         except StudioError as error:
             raise StudioError(
                 ErrorCode.CASE,
-                "{error} Put # before a heading to leave its column out",
+                "{error} Write input.KEY for a key of the input. "
+                "Put # before a heading to leave its column out",
                 error=error,
             ) from None
         roles = [role for role in map(self.role, read) if role and role[0] not in (*KINDS, "notes")]

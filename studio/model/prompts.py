@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from studio.model.schemas.types import renamed_path
 
 _PATH = r"[^\W\d]\w*(?:\.\w+)*"
 _VARIABLE = re.compile(rf"\{{(\{{{_PATH}\}})\}}|\{{({_PATH})\}}")
+_BRACED = re.compile(rf"\{{{_PATH}\}}")
 
 
 class Variable(NamedTuple):
     key: str
     path: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{{{'.'.join((self.key, *self.path))}}}"
 
 
 def prompt_pieces(text: str) -> list[str | Variable]:
@@ -26,6 +30,12 @@ def prompt_pieces(text: str) -> list[str | Variable]:
         pieces += [text[position : found.start()], found[1] or Variable(key, tuple(path))]
         position = found.end()
     return [piece for piece in (*pieces, text[position:]) if piece]
+
+
+def prompt_text(pieces: Iterable[str | Variable]) -> str:
+    """The reverse of `prompt_pieces`, unless a text ends and the next begins with a brace."""
+    escaped = (_BRACED.sub(r"{\g<0>}", x) if isinstance(x, str) else str(x) for x in pieces)
+    return "".join(escaped)
 
 
 def prompt_keys(text: str) -> list[str]:

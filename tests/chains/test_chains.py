@@ -22,7 +22,7 @@ from langchain_core.chat_history import InMemoryChatMessageHistory
 from langchain_core.output_parsers import StrOutputParser
 from langchain_core.prompts import ChatPromptTemplate, MessagesPlaceholder
 from langchain_core.runnables import RunnableBranch, RunnableLambda, RunnableParallel
-from langchain_core.runnables import RunnablePassthrough, chain as runnable
+from langchain_core.runnables import RunnablePassthrough, RunnableSequence, chain as runnable
 from langchain_core.runnables.history import RunnableWithMessageHistory
 from pydantic import BaseModel
 calls = []
@@ -67,6 +67,7 @@ CHAINS = {
     "fallback": ("(itemgetter('no') | llm).with_fallbacks([ask])", TOPIC),
     "retry": ("(ask | flaky).with_retry(wait_exponential_jitter=False) | len", TOPIC),
     "bound": ("(tone | ask).with_config(configurable={'tone': 'dry'})", 0),
+    "keywords": ("RunnableSequence(first=prompt, middle=[llm], last=StrOutputParser())", TOPIC),
     "async": ("slowly | ask", "owls"),
     "each": ("ask.map() | sorted", [TOPIC, {"topic": "bats"}]),
     "typed": ("prompt | llm.bind(seed=3).with_structured_output(Mood) | repr", TOPIC),

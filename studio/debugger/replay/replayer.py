@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath, path_text
-from studio.core.secrets import Secrets
+from studio.core.secrets import Secrets, map_text
 from studio.core.text import Text, listed, sentences
 from studio.debugger.replay.recording import Recording
 from studio.debugger.replay.script import Script
@@ -26,6 +27,8 @@ from studio.protocol.requests import Pace
 from studio.target import RUN_SUFFIX
 
 _SHOWN = 160
+_MADE_ID = re.compile(r"lc_(run--)?[0-9a-f-]{36}(-\d+)?")
+"""LangChain gives each message that a prompt or a model makes a random id."""
 _ROLES = {"human": "user", "ai": "assistant"}
 
 
@@ -291,7 +294,11 @@ def _graph_divergence(found: Diverged, end: Any, recording: Recording, who: str)
 
 def _alike(old: Value | None, new: Value | None, secrets: Secrets) -> bool:
     """Values that are stored alike need not be read."""
-    return old == new or bool(old and new and secrets.alike(old.plain(), new.plain()))
+    return old == new or bool(old and new and secrets.alike(*map(_without_ids, (old, new))))
+
+
+def _without_ids(value: Value) -> Any:
+    return map_text(value.plain(), lambda text: "" if _MADE_ID.fullmatch(text) else text)
 
 
 def _flat(request: dict[str, Any]) -> dict[str, Any]:

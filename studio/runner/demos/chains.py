@@ -39,7 +39,7 @@ def _reporting(stock: Any, running: Running) -> Any:
 
     def report(chain: Any, *args: Any, **options: Any) -> None:
         given = dict(zip(("input", "config"), args, strict=False)) | options
-        first = given.get("input", given.get("inputs"))
+        first: Any = given.get("input", given.get("inputs"))
         for each in first[:1] if stock.__name__.endswith("batch") else [first]:
             running(chain, each, given.get("config"))
 

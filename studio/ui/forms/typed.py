@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import json
 import math
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.documents.hub.client import Hub
 from studio.model.fields import Field
 from studio.model.graph import Graph
 from studio.model.kinds import Problem, holds_messages, render_prompt
@@ -21,12 +23,13 @@ from studio.model.schemas.examples import example
 from studio.model.schemas.types import Schema, parse_schema
 from studio.ui.forms.binding import Binding
 from studio.ui.forms.controls import FieldControl
+from studio.ui.forms.hub_dialog import PullDialog, PushDialog
 from studio.ui.forms.inputs import SharedUndo
 from studio.ui.kit.code.completion import CodeContext
 from studio.ui.kit.code.editor import CodeEditor
-from studio.ui.kit.dialogs.base import choose_path
+from studio.ui.kit.dialogs.base import answered, choose_path
 from studio.ui.kit.i18n import tr
-from studio.ui.kit.page import page_of
+from studio.ui.kit.page import Page, page_of
 from studio.ui.kit.theme import XS, M
 from studio.ui.kit.widgets import button, column, frame, label, row, tip
 from studio.ui.workspace.sources import CodeField
@@ -259,14 +262,33 @@ class PromptControl(TextControl):
         self._large = QPlainTextEdit(readOnly=True)
         self._large.setAccessibleName(tr("Preview"))
         hint = label(tr("Type { to put in a key of the state."), "hint", wrap=True)
+        pull = button(tr("Pull from LangSmith…"), self._pull, "small")
+        pull.setEnabled(not self.binding.locked)
+        foot = row(hint, pull, button(tr("Push…"), self._push, "small"))
+        foot.setStretch(0, 1)
         halves = row(
-            column(self.heading, super().build(), hint, spacing=XS),
+            column(self.heading, super().build(), foot, spacing=XS),
             column(label(tr("Preview"), "field"), self._large, self._source, spacing=XS),
             spacing=M,
         )
         halves.setStretch(0, 1)
         halves.setStretch(1, 1)
         return frame(halves)
+
+    def _pull(self) -> None:
+        self._open_hub(lambda page, hub: PullDialog(page, hub, self.choose))
+
+    def _push(self) -> None:
+        self._open_hub(lambda page, hub: PushDialog(page, hub, self.text()))
+
+    def _open_hub(self, make: Callable[[Page, Hub], QDialog]) -> None:
+        async def shown() -> None:
+            dialog = make(page, Hub(self.workspace.document.target))
+            dialog.setParent(self.window(), dialog.windowFlags())  # It stands over the editor.
+            await answered(dialog)
+
+        page = page_of(self)
+        page.spawn(shown())
 
     def _beneath(self) -> QWidget:
         self._small = label("", "preview", wrap=True)

@@ -91,8 +91,9 @@ def _made(item: PlacedValue, call: ExternalResult) -> Read | None:
             return _keyed(Form.ASSIGN, item, given)
         case [_, "RunnableParallel" | "RunnableMap"]:
             return _keyed(Form.PARALLEL, item, given)
-        case [_, "RunnableSequence"] if given.listed and not given.open:
-            return _sequence(item, list(map(part_of, given.listed)))
+        case [_, "RunnableSequence"] if not given.open:
+            steps = given.listed or _steps_by_keyword(given.named)
+            return _sequence(item, list(map(part_of, steps))) if steps else Part(Form.CHAIN, item)
         case [_, "RunnableBranch"] if given.listed and not given.open:
             pairs = [exact_items(each.value) or [] for each in given.listed[:-1]]
             if any(len(pair) != 2 for pair in pairs):
@@ -125,6 +126,13 @@ def _method(item: PlacedValue, name: str, given: Arguments) -> Read | None:
     return None
 
 
+def _steps_by_keyword(named: dict[str, PlacedValue]) -> list[PlacedValue]:
+    middle = exact_items(named["middle"].value) if "middle" in named else []
+    if middle is None or not named.keys() >= {"first", "last"}:
+        return []
+    return [named["first"], *middle, named["last"]]
+
+
 def _only_labels(method: str, given: Arguments) -> bool:
     keys = _entries(given)
     return method == "with_types" or (keys is not None and keys.keys() <= _LABELS)
@@ -153,8 +161,8 @@ def _alike(item: PlacedValue) -> Read | None:
     if len(possible := options(item.value)) < 2:
         return None
     first, *others = (part_of(replace(item, value=each)) for each in possible)
-    shape = (first.form, first.name, [])
-    is_same = all((x.form, x.name, x.parts) == shape for x in (first, *others))
+    shape = (first.form, first.name)
+    is_same = all((x.form, x.name) == shape and not x.parts for x in (first, *others))
     return replace(first, origin=item) if is_same else None
 
 

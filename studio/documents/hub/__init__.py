@@ -1,0 +1,1 @@
+"""Pulls prompts from LangSmith's hub and pushes them to it, as plain text."""
