@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import bisect
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import START
@@ -51,7 +50,6 @@ class Blame(Experiment):
         expected: Expectation,
         runs: int = RUNS,
         settings: Settings = Settings(),  # noqa: B008 (it is frozen)
-        repairs: Mapping[str, str] | None = None,
     ) -> None:
         recording = Recording(session.thread, branch)
         self._moments = _moments(branch, recording.edit.index if recording.edit else -1)
@@ -63,7 +61,7 @@ class Blame(Experiment):
             )
         points = list(map(_point, self._moments))
         super().__init__(document, session, branch, runs, settings, expected, points)
-        self._expected, self._turns, self._repairs = expected, recording.turns, repairs
+        self._expected, self._turns = expected, recording.turns
         self._search: Search | None = None
         self._own_error = ""
         if recording.edit:
@@ -91,8 +89,16 @@ class Blame(Experiment):
     async def _try(self, point: int) -> None:
         moment = self._moments[point]
         fork = Intent("fork", "continue", step=moment.step, redo_finished=True, index=moment.index)
-        fork = replace(fork, repairs=self._repairs)
-        await self._rerun(point, fork, self._judge, self._turns_after(moment.step))
+        try:
+            await self._rerun(point, fork, self._judge, self._turns_after(moment.step))
+        except StudioError as error:
+            if error.code != ErrorCode.MISMATCH:
+                raise
+            # A repair would change the chances from some steps only, and so mislead the search.
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "The graph has changed, and this run no longer fits it. Search a new run.",
+            ) from error
 
     def _turns_after(self, step: Step) -> list[Turn]:
         """The answers and inputs that the run was given later."""

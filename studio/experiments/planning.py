@@ -57,16 +57,19 @@ class Plan:
     def of(
         cls,
         runs: int,
-        calls: Iterable[Span],
+        calls: Sequence[Span],
         settings: Settings,
         effects: dict[str, str],
         possible: dict[str, str],
     ) -> Plan:
         once = Totals.of(calls)
         tokens, cost = once.tokens, None if settings.model else once.cost
+        asked = sum(call.is_reply or call.kind == "model" for call in calls)
+        if asked and not once.calls:  # Every call failed, so the run does not tell what one costs.
+            tokens = cost = None
         return cls(
-            *(runs, once.calls * runs, tokens and tokens * runs, cost and cost * runs),
-            settings.max_calls or runs * (2 * once.calls + _SPARE_CALLS),
+            *(runs, asked * runs, tokens and tokens * runs, cost and cost * runs),
+            settings.max_calls or runs * (2 * asked + _SPARE_CALLS),
             *(effects, possible),
         )
 

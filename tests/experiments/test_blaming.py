@@ -57,3 +57,11 @@ def test_nothing_is_blamed_without_evidence(bench):
         assert (found["node"], found["checkpoint"], found["verdict"]) == (None, None, verdict)
     assert "meets the expectation" in run("blame", "--expect", {"exact": "bad"}, *GOOD[2:]).err
     assert run("blame", *GOOD[:2]).json["error"]["code"] == "effects"
+
+
+def test_a_run_that_no_longer_fits_the_graph_is_not_searched(bench):
+    run = bench("flat")
+    file = run.folder / "chancy.py"
+    file.write_text(file.read_text().replace('pick, logs("c")', 'pick, logs("renamed")'))
+    result = run("blame", *GOOD)
+    assert result.status and "no longer fits" in result.out and not result.json.get("node")

@@ -102,7 +102,8 @@ def lines(results: Results) -> Iterator[str]:
         yield from filter(None, (ended.message, *ended.notes))
         if ended.calls:
             cost = "cost unknown" if ended.cost is None else dollars(ended.cost)
-            yield f"{ended.calls:,} model calls, {ended.tokens:,} tokens, {cost}"
+            used = f"{ended.tokens:,} tokens, {cost}" if ended.tokens else "tokens unknown"
+            yield f"{ended.calls:,} model calls, {used}"
 
 
 def _outcome_lines(results: Results) -> Iterator[str]:

@@ -40,4 +40,4 @@ class BlameDialog(ExperimentDialog):
     def _make(self, settings: Settings, is_draft: bool) -> Maker:
         document, session, branch = self._document, self._session, self._branch
         expected, runs = self._expected.expectation(is_draft), self._runs.value()
-        return lambda repairs: Blame(document, session, branch, expected, runs, settings, repairs)
+        return lambda repairs: Blame(document, session, branch, expected, runs, settings)

@@ -22,6 +22,7 @@ from studio.ui.experiments.repeat_dialog import RepeatDialog
 from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.i18n import tr, translated
+from studio.ui.kit.widgets import check_box
 from studio.ui.run.commands import Repairs, RunCommands
 from studio.ui.run.fork_questions import may_have_effects
 from studio.ui.run.view import RunView
@@ -115,7 +116,11 @@ class Experiments(QObject):
         experiment = self.running = make(repairs)
         self._rules.cancel_reruns = experiment.cancel
         under_way: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        self._work = self._shell.spawn(self._conduct(experiment, make, under_way))
+
+        def again(later: Repairs) -> Experiment:
+            return make(later or repairs)
+
+        self._work = self._shell.spawn(self._conduct(experiment, again, under_way))
         await under_way
 
     async def _conduct(
@@ -159,15 +164,20 @@ class Experiments(QObject):
     async def _ask_again(self, make: Maker, names: list[str]) -> None:
         def allowing(repairs: Repairs) -> Experiment:
             experiment = make(repairs)
-            experiment.allowed.update(names)
+            experiment.allowed.update(["all"] if allows_all else names)
             return experiment
 
+        def tick(is_on: bool) -> None:
+            nonlocal allows_all
+            allows_all = is_on
+
+        allows_all, others = False, check_box(tr("Allow every other node and tool too"), tick)
         known = known_effects(self._shell.workspace.document)
         about = tr(
             "A rerun came to something that you have not allowed, and stopped before it. "
             "If you allow it, the experiment begins anew."
         )
-        if await may_have_effects(self._shell, about, {n: known.get(n, "") for n in names}):
+        if await may_have_effects(self._shell, about, {n: known.get(n, "") for n in names}, others):
             await self._runs.start(partial(self._begin, allowing))
 
     async def _close(self) -> None:

@@ -17,7 +17,7 @@ from studio.experiments.planning import Plan, Settings
 from studio.ui.kit.dialogs.form import FormDialog, titled
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.notices import banner
-from studio.ui.kit.theme import M
+from studio.ui.kit.theme import XL, M
 from studio.ui.kit.widgets import clear, column, frame, label, row
 from studio.ui.run.fork_questions import effects_text
 from studio.ui.workspace.shell import Shell
@@ -28,6 +28,7 @@ Maker = Callable[[Mapping[str, str] | None], Experiment]
 
 def field(title: str, control: QWidget) -> QWidget:
     control.setAccessibleName(title)
+    control.setMinimumWidth(90)
     return titled(title, control)
 
 
@@ -40,7 +41,11 @@ class ExperimentDialog(FormDialog):
         """Those that are listed, to which the tick refers."""
         self.estimate, self._listed = label(wrap=True), column()
         self._allow = QCheckBox(tr("Repeat these for real"))
+        self._allow_all = QCheckBox(tr("Allow every other node and tool too"))
+        self._allow_all.setAccessibleName(self._allow_all.text())
+        self._allow_all.setToolTip(tr("Otherwise you are asked if a rerun comes to one."))
         self._allow.hide()
+        self._allow_all.hide()
         self._allow.setAccessibleName(self._allow.text())
         self._calls = QSpinBox(maximum=10**7, singleStep=10)
         self._tokens = QSpinBox(maximum=10**9, singleStep=1000, value=session.options.max_tokens)
@@ -62,7 +67,8 @@ class ExperimentDialog(FormDialog):
             limits.addWidget(field(title, box), 1)
         self.form.addLayout(limits)
         # These stay in sight when the form scrolls.
-        summary = column(frame(column(self.estimate, margin=M), "box"), self._listed, self._allow)
+        ticks = row(self._allow, self._allow_all, None, spacing=XL)
+        summary = column(frame(column(self.estimate, margin=M), "box"), self._listed, ticks)
         self.body.insertLayout(self.body.indexOf(self.area) + 1, summary)
         self._plan_again()
 
@@ -78,7 +84,8 @@ class ExperimentDialog(FormDialog):
             raise StudioError(
                 ErrorCode.FORM, "Allow what is listed, or pin it so that it does not run."
             )
-        allowed, tokens, cost = set(self._effects), self._tokens.value(), self._cost.value()
+        allowed = {"all"} if self._allow_all.isChecked() else set(self._effects)
+        tokens, cost = self._tokens.value(), self._cost.value()
 
         def made(repairs: Mapping[str, str] | None) -> Experiment:
             experiment = make(repairs)
@@ -110,6 +117,8 @@ class ExperimentDialog(FormDialog):
         self.estimate.setText(_plan_text(plan))
         if not self._calls.value():
             self._calls.setSpecialValueText(f"{plan.max_calls:,}")
+        is_guarded = plan.effects or plan.possible_effects or not self._document.target.is_project
+        self._allow_all.setVisible(bool(is_guarded))
         if plan.effects != self._effects:
             if plan.effects.keys() - self._effects.keys():
                 self._allow.setChecked(False)
@@ -123,16 +132,17 @@ class ExperimentDialog(FormDialog):
 def _plan_text(plan: Plan) -> str:
     if plan.calls:
         said = tr(
-            "If each rerun is like the run, expect up to {calls} model calls, {tokens} and {cost}.",
+            "{runs} reruns like the run come to about {calls} model calls, {tokens} and {cost}.",
+            runs=f"{plan.runs:,}",
             calls=f"{plan.calls:,}",
             tokens=tr("{n} tokens", n=f"{plan.tokens:,}") if plan.tokens else tr("unknown tokens"),
             cost=tr("an unknown cost") if plan.cost is None else dollars(plan.cost),
         )
     else:
-        said = tr("The run made no model call from there.")
+        said = tr("The run has made no model call from there, so there is no estimate.")
     parts = [said]
     if plan.judge_calls:
         parts.append(tr("The judge adds up to {n} calls, outside the budget.", n=plan.judge_calls))
     if names := ", ".join(plan.possible_effects):
-        parts.append(tr("You are asked if a rerun comes to {names}.", names=names))
+        parts.append(tr("A rerun could also come to {names}, with an effect.", names=names))
     return " ".join(parts)

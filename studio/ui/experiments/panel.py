@@ -11,7 +11,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QProgressBar
 
 from studio.debugger.threads.prices import dollars
-from studio.debugger.threads.steps import Branch
+from studio.debugger.threads.steps import Branch, Step
 from studio.experiments.results import Results, experiments_of
 from studio.ui.experiments.commands import Experiments
 from studio.ui.experiments.rows import outcome_row, search_rows
@@ -103,7 +103,7 @@ class ExperimentsPanel(Panel):
         self.feed.show_rows(list(self._rows(results)) if results else [])
 
     def _rows(self, results: Results) -> Iterator[Row]:
-        ended, select = results.ended, self.view.select
+        ended, select = results.ended, self._select
         if ended and results.began.kind == "blame":
             yield CardRow(tr("Verdict"), "accent", [Block(translated(results.verdict()))])
         if ended and (notes := [translated(n) for n in (ended.message, *ended.notes) if n]):
@@ -119,11 +119,15 @@ class ExperimentsPanel(Panel):
         yield Caption(tr("OUTCOMES, WITH 95% INTERVALS. CLICK ONE TO OPEN IT AS A BRANCH."))
         yield from self._pager.rows(results.began.id, len(outcomes), cards)
 
+    def _select(self, step: Step | None) -> None:
+        self.view.select(step)
+        self.view.come_forward()
+
     def _choose(self, branches: list[Branch]) -> None:
         menu = Menu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for branch in branches:
-            menu.addAction(caption(branch_name(branch)), partial(self.view.select, branch.head))
+            menu.addAction(caption(branch_name(branch)), partial(self._select, branch.head))
         menu.popup(QCursor.pos())
 
 

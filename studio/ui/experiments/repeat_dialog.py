@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from studio.core.errors import ErrorCode, StudioError
@@ -21,6 +22,7 @@ from studio.experiments.repeating import OUTPUT, ROUTE, TOOLS, Repeat
 from studio.ui.experiments.dialog import ExperimentDialog, Maker, field
 from studio.ui.experiments.expecting import ExpectationChooser, Offer
 from studio.ui.kit.code.editor import CodeEditor
+from studio.ui.kit.dialogs.form import titled
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import M
 from studio.ui.kit.widgets import narrow_combo, row
@@ -78,9 +80,11 @@ class RepeatDialog(ExperimentDialog):
             line = row(spacing=M)
             for title, control in controls.items():
                 stretch = 2 if control in (self._from, self._prompt) else 1
-                line.addWidget(field(title, control), stretch)
+                line.addWidget(field(title, control), stretch, Qt.AlignmentFlag.AlignTop)
             self.form.addLayout(line)
-        for part in (self._code, self._expected, self._text):
+        self._expecting = titled(tr("What a rerun should meet"), self._expected)
+        self._writing = titled(self._text.accessibleName(), self._text, tr("it is not saved"))
+        for part in (self._code, self._expecting, self._writing):
             self.form.addWidget(part)
             part.hide()
         self._finish_form()
@@ -94,11 +98,11 @@ class RepeatDialog(ExperimentDialog):
 
     def _show_grouping(self) -> None:
         self._code.setVisible(self._by.currentData() == _VALUE)
-        self._expected.setVisible(self._by.currentData() == _EXPECTATION)
+        self._expecting.setVisible(self._by.currentData() == _EXPECTATION)
 
     def _show_prompt(self) -> None:
         self._text.set_text(self._originals.get(self._prompt.currentText(), ""))
-        self._text.setVisible(self._prompt.currentIndex() > 0)
+        self._writing.setVisible(self._prompt.currentIndex() > 0)
 
     def _make(self, settings: Settings, is_draft: bool) -> Maker:
         document, session, times = self._document, self._session, self._times.value()

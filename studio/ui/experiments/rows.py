@@ -113,7 +113,10 @@ def _interval_text(share: float | str, interval: tuple[float, float]) -> str:
 def _outputs(results: Results, found: DecidingStep) -> Row:
     def card(title: str, token: str, task: TaskRun | None) -> CardRow:
         text = "\n".join(_output_lines(results, task)) if task else tr("It did not come to it.")
-        return CardRow(title, token, [Block(opening(text, LONG) or tr("It wrote nothing."))])
+        text = opening(text, LONG) or tr("It wrote nothing.")
+        if _targets(task) and _targets(found.failed) != _targets(found.passed):
+            text += f"\n→ {_targets(task)}"
+        return CardRow(title, token, [Block(text)])
 
     return marked_pair(
         card(tr("In this run"), "danger", found.failed),
@@ -133,5 +136,7 @@ def _output_lines(results: Results, task: TaskRun) -> Iterator[str]:
         else:
             value = StandIns().hide(value)
             yield f"{key}: {value if isinstance(value, str) else to_json(value)}"
-    if task.ended and task.ended.routes:
-        yield "→ " + ", ".join(target for _, target in task.ended.routes)
+
+
+def _targets(task: TaskRun | None) -> str:
+    return ", ".join(target for _, target in task.ended.routes) if task and task.ended else ""

@@ -14,7 +14,7 @@ from studio.core.paths import NodePath
 from studio.debugger.session import Session
 from studio.debugger.threads.picture import handled_errors
 from studio.notebooks.cells import line_name
-from studio.protocol.events import Event, Notice, Printed, Retried, RunEnded, TaskEnded
+from studio.protocol.events import Event, Notice, Printed, Retried, RunEnded, RunStarted, TaskEnded
 from studio.protocol.loading import LoadReport
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS, S, color, mono_font, theme
@@ -117,8 +117,14 @@ class ConsolePanel(Panel):
         return task.place if task else ()
 
     def _read_thread(self) -> None:
+        """Reruns are left out, as they were while they ran."""
         self._clear()
-        self._on_events(self._session.thread.events)
+        own, is_rerun = list[Event](), False
+        for event in self._session.thread.events:
+            is_rerun = bool(event.experiment) if isinstance(event, RunStarted) else is_rerun
+            if not is_rerun:
+                own.append(event)
+        self._on_events(own)
 
     def _clear(self) -> None:
         self._entries.clear()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from studio.core.errors import StudioError
 from studio.core.paths import NodePath
@@ -65,10 +65,14 @@ async def may_repeat(shell: Shell, thread: Thread, step: Step) -> bool:
     return await answered(dialog)
 
 
-async def may_have_effects(page: Page, text: str, effects: Mapping[str, str]) -> bool:
+async def may_have_effects(
+    page: Page, text: str, effects: Mapping[str, str], *controls: QWidget
+) -> bool:
     """Whether these nodes and tools may run many times with nobody watching."""
     dialog = Dialog(page.window(), tr("Run these for real?"), text)
     dialog.body.addWidget(banner(effects_text(effects), "warning"))
+    for control in controls:
+        dialog.body.addWidget(control)
     dialog.add_buttons(tr("Allow and run")).setDefault(False)
     return await answered(dialog)
 

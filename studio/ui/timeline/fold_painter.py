@@ -51,7 +51,7 @@ class FoldPainter:
         painter, results, y = self._painter, self._fold.results, self._box.center().y()
         start = self._at(results.thread.steps[results.began.points[0].step])
         x, runs = start.x() + self._grid.pitch / 2, len(results.reruns)
-        stem = QPainterPath(start)
+        stem = QPainterPath(QPointF(start.x(), self._box.top() - S))
         stem.lineTo(start.x(), y - M)
         stem.quadTo(start.x(), y, start.x() + M, y)
         stem.lineTo(x, y)

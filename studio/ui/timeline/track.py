@@ -71,7 +71,7 @@ class Track(QAbstractScrollArea):
         if self.lanes.thread is not thread or self.lanes.shows_middleware != shows_middleware:
             self.lanes, self.lane, self._shown = Lanes(thread, shows_middleware), None, None
             self._upcoming.cache_clear()
-        folds = len(self.lanes.folds)
+        stages = _stages(self.lanes)
         self.lanes.catch_up(view.branch)
         step = view.step if self._session.paused else view.selected
         step = step or (view.branch.head if view.branch else None)
@@ -84,7 +84,7 @@ class Track(QAbstractScrollArea):
             self._shown = step
             self.setAccessibleDescription(step_title(step))
             self._reveal(step)
-        if len(self.lanes.folds) > folds:
+        if _stages(self.lanes) != stages:
             self._reveal_fold(self.lanes.folds[0])
         self.viewport().update()
 
@@ -264,6 +264,11 @@ class Track(QAbstractScrollArea):
     def _reveal_fold(self, fold: Fold) -> None:
         bar, below = self.verticalScrollBar(), self.grid.folds[fold].bottom()
         bar.setValue(bar.value() + max(round(below) - self.viewport().height(), 0))
+
+
+def _stages(lanes: Lanes) -> list[bool]:
+    """It changes when an experiment begins or ends."""
+    return [fold.results.ended is None for fold in lanes.folds]
 
 
 def _nearest(row: list[Strand], slot: int) -> Strand | None:

@@ -9,6 +9,7 @@ from studio.ui.experiments.rows import ShareRow
 from studio.ui.kit.feed.rows import Pair
 from tests.experiments.conftest import Bench
 from tests.experiments.test_effects import paid
+from tests.support.model_server import ModelServer
 from tests.support.running import LEFT
 
 __all__ = ["paid"]
@@ -150,3 +151,53 @@ def test_a_live_case_posts_only_after_the_user_agrees(run, tmp_path, paid):
         run.ui.click(answer, question)
         run.ui.until(lambda: not cases.evaluating.running)
         assert paid() == payments
+
+
+DRAWN = """
+format = 1
+edges = [{ from = "START", to = "agent" }]
+[state]
+messages = { type = "list[AnyMessage]", reducer = "add_messages" }
+[models.main]
+kind = "openai"
+model = "gpt-4o-mini"
+base_url = "URL"
+key_env = "SHOP_KEY"
+[nodes.agent]
+kind = "chat"
+model = "main"
+system = "Be brief."
+history = "messages"
+"""
+
+
+def test_a_node_runs_with_another_model_and_prompt_before_a_judge(run, monkeypatch):
+    def reply(body):
+        asked = json.dumps(body)
+        if "It is kind" in asked:
+            return json.dumps({"passed": "Dear you" in asked, "reason": "So."})
+        return "Dear you" if "Be warm." in asked and '"gpt-4o"' in asked else "No."
+
+    monkeypatch.setenv("SHOP_KEY", "sk-shop-1234567890")
+    with ModelServer(reply) as server:
+        run.open_toml(DRAWN.replace("URL", server.url))
+        run.ui.run(run.parts.runs.run({"messages": ["Hi"]}))
+        run.rest()
+        run.select("agent")
+        run.command("run.node_times")
+        dialog = run.ui.dialog()
+        assert "20 model calls" in run.ui.until(dialog.estimate.text)
+        assert "$" in dialog.estimate.text()
+        run.ui.find("Most model calls", QSpinBox, dialog).setValue(3)
+        run.ui.find("Model", QComboBox, dialog).setCurrentText("gpt-4o")
+        choose(run, dialog, "Prompt", "agent.system")
+        run.ui.fill("The prompt for the reruns", "Be warm.", dialog)
+        choose(run, dialog, "Group by", "expectation")
+        choose(run, dialog, "Kind", "judges")
+        run.ui.fill("Expected", "It is kind", dialog)
+        run.ui.until(lambda: "judge adds up to 20 calls" in dialog.estimate.text())
+        begin(run, dialog)
+        feed = results(run)
+    assert [(row.title, row.text) for row in shares(feed)] == [("3 of 3", "Passed")]
+    assert "budget" in feed.rows[0].text and len(server.requests) == 1 + 3 + 3
+    assert run.ui.workspace.graph.node("agent").settings["system"] == "Be brief."
