@@ -10,6 +10,7 @@ from typing import Literal, Protocol
 from dotenv import dotenv_values, set_key
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.files import reading
 from studio.core.text import Text, sentences
 from studio.target import Target
 
@@ -88,14 +89,11 @@ def _read_env(file: Path) -> dict[str, str]:
     if not file.is_file():
         return {}
     try:
-        values = dotenv_values(file, encoding="utf-8-sig")
+        with reading(file, ErrorCode.TARGET):
+            values = dotenv_values(file, encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise StudioError(
             ErrorCode.TARGET, "{file} is not UTF-8 text. Save it as UTF-8.", file=file
-        ) from None
-    except OSError as error:
-        raise StudioError(
-            ErrorCode.TARGET, "{file} cannot be read: {cause}.", file=file, cause=error.strerror
         ) from None
     if any("\0" in f"{name}{value}" for name, value in values.items()):
         raise StudioError(

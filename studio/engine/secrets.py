@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 from ..core.secrets import Secrets, has_login, is_secret_field, names_secret
@@ -35,6 +36,12 @@ def may_be_key(name: str, text: str) -> bool:
 
 def key_variables() -> list[str]:
     """The variables that a replay needs stand-ins for. An address is given as `NAME=address`."""
+    # A server asks at each run, and the search takes longer than to save a step.
+    return list(_key_variables(tuple(os.environ.items()), tuple(known.names.items())))
+
+
+@functools.lru_cache(maxsize=1)
+def _key_variables(*depends_on: Hashable) -> list[str]:
     found = []
     for name, value in sorted(os.environ.items()):
         hidden = redact(value)

@@ -13,7 +13,7 @@ from typing import Any
 from langsmith import Client, utils
 from urllib3.util import Retry
 
-_REFUSALS = {
+_REFUSALS: dict[type[Exception], str] = {
     utils.LangSmithAuthError: "key",
     utils.LangSmithNotFoundError: "missing",
     utils.LangSmithConflictError: "conflict",

@@ -18,6 +18,8 @@ import time
 from pathlib import Path
 from xml.etree import ElementTree
 
+import psutil
+
 from studio.debugger.threads.history import History
 from studio.hosted.environment import Settings
 from studio.target import DataFolder
@@ -48,7 +50,7 @@ def start():
         row(f"A Python child starts, {unit}", *medians, "1.2x")
 
 
-def serving():
+def serving(recorder, title, folder):
     command = [sys.executable, Path(__file__).with_name("hosted_app.py")]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
 
@@ -57,12 +59,24 @@ def serving():
         return [float(figure) * 1000 for figure in process.stdout.readline().split()]
 
     with contextlib.ExitStack() as stack:
-        both = [stack.enter_context(subprocess.Popen(x + command, **pipes)) for x in ([], EXEC)]
+        started = (subprocess.Popen(x + command, cwd=folder, **pipes) for x in ([], recorder))
+        both = list(map(stack.enter_context, started))
         for app in APPS:
             sides = list(zip(*([serve(x, app) for x in both] for _ in range(7)), strict=True))
             clock, cpu = ([statistics.median(x[at] for x in s[1:]) for s in sides] for at in (0, 1))
-            row(f"{USERS} runs at once, {app}, ms", *(x / RUNS for x in clock), "1.1x")
+            row(f"{title}, {app}, ms", *(x / RUNS for x in clock), "1.1x")
             row("  ms of CPU for each run", *(x / RUNS / USERS for x in cpu))
+
+
+def serving_with_window(folder):
+    """The window outlives its command, and is known by the folder that it was started in."""
+    os.environ.update(QT_QPA_PLATFORM="offscreen", XDG_CONFIG_HOME=folder, XDG_STATE_HOME=folder)
+    try:
+        serving([*EXEC[:-1], "--window", "--"], "With a window", folder)
+    finally:
+        for process in psutil.process_iter(["cwd"]):
+            if process.info["cwd"] == os.path.realpath(folder):
+                process.kill()
 
 
 def passes(report):
@@ -109,4 +123,5 @@ if __name__ == "__main__":
             suite(Path(scratch), *sys.argv[1:])
         else:
             start()
-            serving()
+            serving(EXEC, f"{USERS} runs at once", scratch)
+            serving_with_window(scratch)

@@ -37,10 +37,13 @@ SHAPES = {
     "long_list": ("A list of {} items", 10_000, 100_000),
     "printed_lines": ("{} printed lines", 10_000, 100_000),
     "tokens": ("{} tokens", 2000, 20_000),
+    "agent_files": ("A deep agent that writes {} files", 20, 200),
+    "sub_agents": ("{} sub-agents at once", 5, 50),
 }
 RESULTS = 1000
 """Of cases. To wait for all would take longer than the rest of the benchmark."""
-CHATS = ("chat", "long_messages")
+AGENTS = ("agent_files", "sub_agents")
+CHATS = ("chat", "long_messages", *AGENTS)
 NODES = """format = 1\nname = "Nodes"\n[state]\nn = {{ type = "int" }}\n{}"""
 NODE = """[nodes.n{0}]\nkind = "python"\ncode = 'def work(state): return {{"n": {1}}}'\n"""
 EDGE = """[[edges]]\nfrom = "{}"\nto = "{}"\n"""
@@ -118,7 +121,11 @@ class Bench(Running):
             self.begin(name, size)
             self.show({"printed_lines": "console", "chat": "chat"}.get(name, "timeline"))
             with self.timing("Run"):
-                self.do(self.parts.runs.run({"messages": []} if name in CHATS else {}))
+                self.do(
+                    self.parts.runs.run(
+                        {"messages": "Go." if name in AGENTS else []} if name in CHATS else {}
+                    )
+                )
             assert self.status == "Finished", self.status
             self.look()
             self.in_dialog("Edit the state", lambda: self.command("run.edit"))
@@ -132,7 +139,7 @@ class Bench(Running):
                 self.ui.run(self.parts.runs.open_thread(self.session.thread.id))
             first = self.view.branch.head
             self.travel()
-            if name in ("chat", "sends", "loop", "long_list", "huge_value"):
+            if name in ("chat", "sends", "loop", "long_list", "huge_value", *AGENTS):
                 self.view.select(first)
                 self.show("trace")
                 with self.timing("Replay, with the trace in view"):
@@ -150,6 +157,9 @@ class Bench(Running):
             with self.timing(feature):
                 self.show(tab)
         self.page(self.parts.chat.feed)
+        for tab in ("todos", "files") if ("files",) in self.keys() else ():
+            with self.timing(f"{tab.title()} panel"):
+                self.ui.editor.right.show_tab(tab)
         self.show("state", "trace")
         self.page(self.parts.state.feed)
         table = self.ui.editor.evals.trace.table
@@ -189,7 +199,11 @@ class Bench(Running):
         with self.timing("Go to a checkpoint"):
             self.view.select(step)
         with self.timing("Fork"):
-            self.do(self.parts.runs.fork(step, pace="pause"))
+            forking = asyncio.ensure_future(self.parts.runs.fork(step, pace="pause"))
+            self.wait(lambda: forking.done() or QApplication.activeModalWidget())
+            if dialog := QApplication.activeModalWidget():  # It asks before it repeats a tool.
+                dialog.accept()
+            self.do(forking)
         with self.timing("Step"):
             self.do(self.parts.runs.resume("step"))
         self.in_dialog("Compare branches", lambda: self.command("run.compare"))

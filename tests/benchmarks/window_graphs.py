@@ -1,7 +1,9 @@
 """The graphs that `window_debugging` runs. It copies this file and `shapes.py` into one folder."""
 
 import shapes
-from langchain_core.language_models import FakeListChatModel
+from langchain_core.language_models import BaseChatModel, FakeListChatModel
+from langchain_core.messages import AIMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.runnables import RunnableConfig
 from langgraph.graph import END, START, MessagesState, StateGraph
 from langgraph.runtime import Runtime
@@ -55,7 +57,62 @@ def memories(size):
     return shapes.single(remember)
 
 
+class Planned(BaseChatModel):
+    """It makes the tool calls of one turn after another, and then answers."""
+
+    turns: list
+
+    @property
+    def _llm_type(self):
+        return "planned"
+
+    def bind_tools(self, tools, **options):
+        return self
+
+    def _generate(self, messages, stop=None, run_manager=None, **options):
+        turn = sum(message.type == "ai" for message in messages)
+        planned = self.turns[turn] if turn < len(self.turns) else []
+        calls = [
+            {"name": name, "args": given, "id": f"{turn}-{n}"}
+            for n, (name, given) in enumerate(planned)
+        ]
+        reply = AIMessage(f"**Step {turn}.** Let me look.", tool_calls=calls)
+        return ChatResult(generations=[ChatGeneration(message=reply)])
+
+
+def search(query: str) -> str:
+    """Searches."""
+    return f"- Found `{query}` in the [manual](https://example.com).\n" * 30
+
+
+def deep_agent(turns, **options):
+    from deepagents import create_deep_agent
+
+    return create_deep_agent(Planned(turns=turns), [search], **options)
+
+
+def agent_files(size):
+    def turn(n):
+        todos = [{"content": f"Write part {m}", "status": "pending"} for m in range(n, n + 8)]
+        file = {"file_path": f"/part{n % 10}/{n}.md", "content": search(str(n))}
+        return [("write_todos", {"todos": todos}), ("write_file", file)]
+
+    from langchain.agents.middleware import TodoListMiddleware
+
+    return deep_agent(list(map(turn, range(size))), middleware=[TodoListMiddleware()])
+
+
+def sub_agents(size):
+    model = Planned(turns=[[("search", {"query": f"topic {n}"})] for n in range(5)])
+    helper = {"name": "helper", "description": "Helps.", "system_prompt": "Help.", "model": model}
+    tasks = [("task", {"description": f"Part {n}", "subagent_type": "helper"}) for n in range(size)]
+    return deep_agent([tasks], subagents=[helper])
+
+
 def make(config: RunnableConfig):
     given = config["configurable"]
     shape = globals().get(given["shape"]) or getattr(shapes, given["shape"])
-    return shape(given["size"]).compile().with_config(recursion_limit=10**6)
+    made = shape(given["size"])
+    return (made.compile() if isinstance(made, StateGraph) else made).with_config(
+        recursion_limit=10**6
+    )

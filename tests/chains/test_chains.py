@@ -153,11 +153,11 @@ def test_a_chain_is_stepped_forked_replayed_and_tested(tmp_path, server):
     }
 
     table = tmp_path / "batch.jsonl"
-    rows = [{"input": x, "expect": [{"contains": "of ants"}]} for x in ("ants", {"topic": "elk"})]
+    rows = [{"input": {"topic": x}, "expect": [{"contains": "of ants"}]} for x in ("ants", "elk")]
     table.write_text("\n".join(map(json.dumps, rows)))
     results = sgstudio("test", file, table, "--csv", tmp_path / "out.csv")
     assert results.status == 1
-    assert "1 passed" in results.out
+    assert "1 of 2 passed" in results.out
     assert "On “Tell me of elk”" in (tmp_path / "out.csv").read_text("utf-8-sig")
 
 

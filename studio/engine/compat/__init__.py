@@ -28,7 +28,7 @@ from langgraph.constants import START
 from langgraph.pregel import Pregel, _runner
 from langgraph.types import PregelExecutableTask, Send
 
-__all__ = ["ERROR", "INTERRUPT", "RESUME", "TASKS", "merge_configs"]
+__all__ = ["CONF", "ERROR", "INTERRUPT", "RESUME", "TASKS", "merge_configs"]
 
 Graph = Pregel[Any, Any, Any, Any]
 

@@ -311,7 +311,7 @@ class HostedRun(Run):
         for held in (self._tasks, self._scopes, self._failures, self._unsaved):
             held.clear()
         self.writer.close()
-        del self.loop, self._resumption
+        del self.loop, self._resumption, self._pins, self.stand_in
         self.tracer = None
 
     @property

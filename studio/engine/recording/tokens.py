@@ -41,24 +41,37 @@ class _Words(Batches):
 
 
 class _LiveReply:
+    """Its parts are made at their first words, as many calls never stream."""
+
     def __init__(self, task: str, send: Callable[[Tokens], None]) -> None:
-        self.task, self.has_text = task, False
+        self.task, self._send = task, send
         self._reader = ReplyReader()
-        self._reasoning = _Words(lambda words: send(Tokens(task, "", reasoning=words)))
-        self._text = _Words(lambda words: send(Tokens(task, words)))
+        self._reasoning: _Words | None = None
+        self._text: _Words | None = None
+
+    @property
+    def has_text(self) -> bool:
+        return self._text is not None
 
     def add(self, chunk: Mapping[str, Any], is_last: bool = False) -> None:
         reasoning, text = self._reader.read(chunk, is_last)
         if reasoning:
+            self._reasoning = self._reasoning or _Words(self._send_reasoning)
             self._reasoning.add(reasoning)
         if text:
-            self.has_text = True
+            self._text = self._text or _Words(self._send_text)
             self._text.add(text)
 
     def end(self) -> None:
         self.add({}, is_last=True)
-        self._reasoning.end()
-        self._text.end()
+        for words in filter(None, (self._reasoning, self._text)):
+            words.end()
+
+    def _send_reasoning(self, words: str) -> None:
+        self._send(Tokens(self.task, "", reasoning=words))
+
+    def _send_text(self, words: str) -> None:
+        self._send(Tokens(self.task, words))
 
 
 class TokenStream(BaseCallbackHandler):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import itertools
 import os
 import sys
 import threading
@@ -89,12 +90,11 @@ class Window(Follower):
     def ended(self, run: HostedRun, ended: RunEnded) -> None:
         if attached := self._threads.get(run.thread.id):
             attached.ended(run)
-        if len(self._threads) > FORKABLE:
-            for oldest in [each for each in list(self._threads.values()) if each.is_idle][
-                :-FORKABLE
-            ]:
-                self._threads.pop(oldest.id, None)
-                self._send(Forgotten(oldest.id))
+        idle = (each for each in list(self._threads.values()) if each.is_idle)
+        spare = len(self._threads) - len(self._program.runs) - FORKABLE
+        for oldest in itertools.islice(idle, max(spare, 0)):
+            self._threads.pop(oldest.id, None)
+            self._send(Forgotten(oldest.id))
 
     def keep_alive(self, reason: str) -> None:
         """Wait until the window lets the process go, or has gone."""

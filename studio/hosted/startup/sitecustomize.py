@@ -35,9 +35,14 @@ class _SubprocessFinder:
         sys.meta_path.remove(self)  # type: ignore[arg-type]
         spec = sys.modules["_frozen_importlib"]._find_spec(name, path, target)
         if spec and hasattr(spec.loader, "__dict__"):
-            run = spec.loader.exec_module
-            spec.loader.exec_module = lambda module: run(module) or _follow_children(module.Popen)
-        return spec  # type: ignore[no-any-return]
+            stock = spec.loader.exec_module
+
+            def load(module: object) -> None:
+                stock(module)
+                _follow_children(vars(module)["Popen"])
+
+            spec.loader.exec_module = load
+        return spec
 
 
 def _follow_children(popen: type) -> None:
@@ -56,7 +61,7 @@ def _follow_children(popen: type) -> None:
     type.__setattr__(popen, "__init__", start)
 
 
-def _variables(args, given):  # type: ignore[no-untyped-def]
+def _variables(args, given) -> dict:  # type: ignore[no-untyped-def, type-arg]
     env = os.environ if given is None else given
     paths = os.fsdecode(env.get("PYTHONPATH", ""))
     program = os.fsdecode(args[0] if isinstance(args, (list, tuple)) else args)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.files import reading
 from studio.core.text import Text, listed, sentences
 from studio.model.graph import Graph
 from studio.model.names import either, name_problem
@@ -49,7 +50,7 @@ def read_project(file: Path) -> Project:
 
 def read_text(file: Path) -> str:
     """The file's text, with its byte-order mark and line ends as they are."""
-    try:
+    with reading(file, ErrorCode.DOCUMENT):
         if file.stat().st_size > MAX_BYTES:
             raise StudioError(
                 ErrorCode.DOCUMENT,
@@ -57,11 +58,9 @@ def read_text(file: Path) -> str:
                 file=file,
                 size=MAX_BYTES // 1_000_000,
             )
-        return file.read_bytes().decode()
-    except OSError as error:
-        raise StudioError(
-            ErrorCode.DOCUMENT, "{file} cannot be read: {cause}.", file=file, cause=error.strerror
-        ) from None
+        data = file.read_bytes()
+    try:
+        return data.decode()
     except UnicodeDecodeError:
         raise StudioError(
             ErrorCode.DOCUMENT, "{file} is not UTF-8 text. Save it as UTF-8.", file=file

@@ -56,6 +56,7 @@ class Editor(Shell):
             debugger = self.debugger
             self.recorded = RecordedView(self, debugger.view, debugger.runs, self.canvas.fit)
         if isinstance(document, AttachedDocument):
+            self.debugger.console.shows_command = document.launch.by_window
             self.program = AttachedView(self.debugger, self.recorded.threads)
 
         for failure in document.kinds.failures:

@@ -162,6 +162,8 @@ class Experiments(QObject):
                 self._shell.spawn(self._ask_again(make, unallowed))
 
     async def _ask_again(self, make: Maker, names: list[str]) -> None:
+        allows_all = False
+
         def allowing(repairs: Repairs) -> Experiment:
             experiment = make(repairs)
             experiment.allowed.update(["all"] if allows_all else names)
@@ -171,7 +173,7 @@ class Experiments(QObject):
             nonlocal allows_all
             allows_all = is_on
 
-        allows_all, others = False, check_box(tr("Allow every other node and tool too"), tick)
+        others = check_box(tr("Allow every other node and tool too"), tick)
         known = known_effects(self._shell.workspace.document)
         about = tr(
             "A rerun came to something that you have not allowed, and stopped before it. "

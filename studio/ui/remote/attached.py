@@ -86,7 +86,6 @@ class AttachedView(QObject):
         self._processes.listeners.append(self._changed)
         shell.close_hooks.append(self._close)
         if document.launch.by_window:
-            parts.console.shows_command = True
             shell.bottom.show_tab("console")
             shell.spawn(self._run_command(anew=document.command is None))
         self._describe()

@@ -75,8 +75,10 @@ class ExpectationForm(QFrame):
         super().__init__()
         self._old = expected
         old = expected or Expectation("contains", "…")
-        self.negated = QCheckBox(tr("not"), checked=old.negated)
-        self.kind = QComboBox(accessibleName=tr("Kind"))
+        self.negated = QCheckBox(tr("not"))
+        self.negated.setChecked(old.negated)
+        self.kind = QComboBox()
+        self.kind.setAccessibleName(tr("Kind"))
         for kind, (title, _) in _kinds().items():
             self.kind.addItem(title, kind)
         self.kind.setCurrentIndex(self.kind.findData(old.kind))
@@ -89,7 +91,8 @@ class ExpectationForm(QFrame):
         self.scored = QCheckBox(tr("Gives a score from 0 to 1, and passes from"))
         self.scored.setAccessibleName(tr("Gives a score"))
         self.scored.setChecked(old.at_least is not None)
-        self.at_least = QDoubleSpinBox(maximum=1, singleStep=0.1, accessibleName=tr("At least"))
+        self.at_least = QDoubleSpinBox(maximum=1, singleStep=0.1)
+        self.at_least.setAccessibleName(tr("At least"))
         self.at_least.setValue(0.7 if old.at_least is None else old.at_least)
         self._first_threshold = self.at_least.value()
         self._key = frame(row(label(tr("in"), "muted"), self.key))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import functools
 import linecache
 import os
 import queue
@@ -150,7 +151,7 @@ class LineDebugger:
         """Give the pause to a function, on its thread, where it meets no breakpoint."""
         future: Future[T] = Future()
 
-        def job() -> None:
+        def job(stop: Stop) -> None:
             if future.set_running_or_notify_cancel():
                 try:
                     future.set_result(function(stop))
@@ -160,7 +161,7 @@ class LineDebugger:
         with self._turn:
             if (stop := self._stop) is None:
                 raise StudioError(ErrorCode.REQUEST, "The run is not paused at a line.")
-            stop.jobs.put(job)
+            stop.jobs.put(functools.partial(job, stop))
         return future
 
     def at_statement(self, frame: FrameType, place: Place) -> None:
