@@ -309,7 +309,8 @@ class AttachedView(QObject):
             said = tr("Other runs that are paused: {n}", n=len(others))
             notices.append((said, tr("Continue all"), self._continue_all))
         for reason in dict.fromkeys(one.kept_alive for one in self._processes.kept_alive):
-            notices.append((translated(reason), tr("Let it go on"), self._processes.let_go))
+            said = translated(reason).replace("_", "_\u200b")  # A test's long name can then wrap.
+            notices.append((said, tr("Let it go on"), self._processes.let_go))
         return notices[:_MOST_NOTICES]
 
     async def _close(self) -> None:

@@ -174,7 +174,7 @@ class TracePanel(Panel):
             Column(tr("Name"), self._name, 156),
             Column("", lambda line: Cell(line.span.status), paint=_paint_bar),
             Column(tr("Time"), lambda line: _time(line.span), 60, True),
-            Column(tr("Tokens"), lambda x: Cell(totals(x).tokens_text(unknown), "muted"), 64, True),
+            Column(tr("Tokens"), lambda x: Cell(totals(x).tokens_text(unknown), "muted"), 80, True),
             Column(tr("Cost"), lambda x: Cell(totals(x).cost_text(unknown), "muted"), 80, True),
         ]
 
