@@ -15,6 +15,7 @@ from studio.model.kinds import (
     Part,
     Problem,
     ResourceKind,
+    Settings,
     Text,
     holds_messages,
 )
@@ -58,6 +59,7 @@ OUTPUT = Field(
     access="write",
     key_type=MESSAGES,
     gives=("str", "list", "messages"),
+    collects=True,
 )
 
 
@@ -69,6 +71,11 @@ def model_title(part: Part) -> str:
     profile = part.resource("models", part["model"])
     title = profile.summary() if profile else Text("no model")
     return Text("scripted") if is_scripted(profile) else title
+
+
+def first_history(part: Part) -> Settings:
+    """A new node is sent the conversation, unless its graph does without one."""
+    return {"history": "messages"} if "messages" in part.keys or not part.keys else {}
 
 
 def history_key(part: Part) -> str:

@@ -9,6 +9,7 @@ fact of its own that may be true or false. So a rule is never wrongly called imp
 from __future__ import annotations
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
@@ -29,6 +30,7 @@ from studio.model.kinds import (
     Text,
     did_you_mean,
     either,
+    is_always_set,
     only_choices,
     sentences,
 )
@@ -113,6 +115,11 @@ def _value_problem(owner: Part, test: Part) -> Problem | None:
         names_one, value = operator in SEARCHES, test["value"]
     else:
         names_one = operator in ("==", "!=") and bool(value)  # An unset key is empty.
+    if operator in ("==", "!=") and value == "" and _is_never_empty(owner, key):
+        message = Text(
+            "A rule of “{name}” has no value for “{key}”. Choose one.", name=owner.name, key=key
+        )
+        return test.problem("bad-rule", message, severity="warning", field="value")
     choices = only_choices(owner, key) if names_one else ()
     if not choices or value in (*choices, *map(str, choices)):
         return None
@@ -126,6 +133,13 @@ def _value_problem(owner: Part, test: Part) -> Problem | None:
     )
     message = sentences(message, did_you_mean(test["value"], known) or Text("Choose one."))
     return test.problem("bad-rule", message, field="value")
+
+
+def _is_never_empty(owner: Part, key: str) -> bool:
+    choices, whole = only_choices(owner, key), owner.keys.get(key.partition(".")[0])
+    if not choices or "" in choices or not whole or re.search("None|Optional", whole.type):
+        return False
+    return is_always_set(owner, key)
 
 
 class _Space:

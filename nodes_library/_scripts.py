@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from nodes_library._models import is_scripted
@@ -33,6 +33,16 @@ def fit_replies(part: Part, renamed: Renamed) -> None:
             rows.append(_row(fitted_fields({}, fields, _WORDING)))
         if (kept := list(filter(None, rows))) != list(profile["replies"]):
             profile.configure(replies=kept or [{"text": "…"}])
+
+
+def reply_with(part: Part, example: Mapping[str, Any]) -> None:
+    """Put an example in place of the made-up reply. One that the user wrote stays."""
+    profile = part.resource("models", part["model"])
+    if profile and is_scripted(profile):
+        fields = key_fields(part.graph, part["fields"] or ())
+        made_up = _row(fitted_fields({}, fields, _WORDING))
+        given = _row(fitted_fields(dict(example), fields, _WORDING))
+        profile.configure(replies=[given if row == made_up else row for row in profile["replies"]])
 
 
 def _row(answer: dict[str, Any]) -> dict[str, str]:

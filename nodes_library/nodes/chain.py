@@ -18,6 +18,7 @@ from studio.model.kinds import (
     Settings,
     Text,
     base_type,
+    collects,
     holds_messages,
     identifier,
     prompt_pieces,
@@ -72,6 +73,7 @@ class Chain(NodeKind):
             required=True,
             access="write",
             key_type="str",
+            collects=True,
         ),
         replace(shared.FALLBACK, shown_if=_BUILT),
     )
@@ -122,6 +124,8 @@ class Chain(NodeKind):
             result = f"[{imported(code, 'langchain_core.messages', 'AIMessage')}(str(result))]"
         elif part["parser"] == "text" and base_type(part, part["output"]) == "list":
             result = f"[{result}]"
+        elif part["parser"] == "json" and collects(part.keys[part["output"]]):
+            result = "result if isinstance(result, list) else [result]"
         body = [f"result = {chain}.invoke({update(values)})"]
         return function(part, code, [*body, f"return {update({part['output']: result})}"])
 

@@ -45,7 +45,7 @@ class Chat(NodeKind):
     )
 
     def starter(self, part: Part) -> Settings:
-        return {"history": "messages"}
+        return shared.first_history(part)
 
     def summary(self, part: Part) -> str:
         return model_summary(part)

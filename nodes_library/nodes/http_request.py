@@ -21,6 +21,7 @@ from studio.model.kinds import (
     Text,
     Variable,
     base_type,
+    collects,
     literal,
 )
 
@@ -30,7 +31,7 @@ class HttpRequest(NodeKind):
     title = "HTTP request"
     category = "Tools and data"
     icon = "globe"
-    description = "Calls a web API. A status of 400 or more fails the node."
+    description = "Calls a web API. Any status but 2xx fails the node."
     keywords = "api rest get post fetch webhook url web 请求 接口 网络"
     fields = (
         shared.METHOD,
@@ -65,6 +66,7 @@ class HttpRequest(NodeKind):
             help="A text key gets the body as it came, and any other gets it read as JSON.",
             access="write",
             key_type="str",
+            collects=True,
         ),
         shared.query_field(Control.PROMPT),
         shared.SECONDS,
@@ -113,7 +115,10 @@ class HttpRequest(NodeKind):
         if not (key := part["output"]):
             return function(part, code, [call, "return {}"])
         value = "text"
-        if (sort := base_type(part, key)) != "str":
+        if collects(part.keys[key]):
+            as_text = ", as_text=True" if part.keys[key].type == "list[str]" else ""
+            value = f"{helper(code, 'tools.web_items', 'response_items')}(text{as_text})"
+        elif (sort := base_type(part, key)) != "str":
             empty = {"dict": "{}", "list": "[]"}.get(sort, "None")
             value = f"{helper(code, 'tools.web_json', 'response_data')}(text, if_empty={empty})"
         return function(part, code, [f"text = {call}", f"return {update({key: value})}"])

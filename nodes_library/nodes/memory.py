@@ -40,6 +40,7 @@ class Memory(Remembering, NodeKind):
             access="write",
             key_type="list[str]",
             gives=("list", "str"),
+            collects=True,
         ),
         *RECALL_FIELDS,
     )

@@ -41,6 +41,7 @@ class Retrieve(SearchingDocuments, NodeKind):
             access="write",
             key_type="list[dict]",
             gives=("list",),
+            collects=True,
         ),
         *SEARCH_FIELDS,
     )

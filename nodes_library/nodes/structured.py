@@ -6,7 +6,7 @@ import keyword
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from nodes_library import _models as shared
-from nodes_library._scripts import fit_replies
+from nodes_library._scripts import fit_replies, reply_with
 from nodes_library._writing import function, imported, update
 from nodes_library.models._served import ServedModel
 from nodes_library.models._structured import are_open
@@ -44,7 +44,7 @@ class Structured(NodeKind):
     color = "accent"
     icon = "brackets-curly"
     description = "Has a model fill in state keys, and checks each against its type."
-    keywords = "json extract schema parse fields pydantic 结构化 提取 抽取"
+    keywords = "json extract schema parse fields pydantic grade judge score 结构化 提取 抽取 评分"
     fields = (
         shared.MODEL,
         shared.SYSTEM,
@@ -64,8 +64,7 @@ class Structured(NodeKind):
     )
 
     def starter(self, part: Part) -> Settings:
-        field = {"key": "topic", "description": "What the conversation is about"}
-        return {"history": "messages", "fields": [field]}
+        return {**shared.first_history(part), "fields": [{"key": "topic"}]}
 
     def summary(self, part: Part) -> str:
         keys = ", ".join(row["key"] for row in part.rows("fields"))
@@ -79,6 +78,9 @@ class Structured(NodeKind):
 
     def follow_keys(self, part: Part, renamed: Renamed) -> None:
         fit_replies(part, renamed)
+
+    def take_example(self, part: Part, example: Mapping[str, object]) -> None:
+        reply_with(part, example)
 
     def problems(self, part: Part) -> Iterable[Problem]:
         yield from shared.conversation_problems(part)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from studio.checks import flow, functions, names, state, surroundings, unset, wiring
+from studio.checks import flow, functions, names, state, surroundings, unread, unset, wiring
 from studio.checks.subject import Callee, CalleeKey, Subject, Surroundings, is_hand_written
 from studio.compiler.blockers import blockers, used_graphs
 from studio.model.kinds import Fix, Kinds, Problem
@@ -26,6 +26,8 @@ _GRAPH_RULES = (
     state.doubled_by_subgraph,
     state.doubled_by_expression,
     unset.unset_keys,
+    unread.unread_results,
+    unread.unread_items,
     functions.unknown_keys,
     functions.bad_returns,
     functions.mutations,

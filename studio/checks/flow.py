@@ -17,11 +17,13 @@ from studio.compiler.loops import bodies, loops_of, ways_in
 from studio.compiler.state_keys import change_key
 from studio.core.text import Text
 from studio.model import edits
-from studio.model.kinds import START, EdgeKind, Fix, NodeKind, Part, Problem
+from studio.model.kinds import START, Control, EdgeKind, Fix, NodeKind, Part, Problem, set_key_type
+from studio.model.kinds.common import as_list
 from studio.model.kinds.editing import error_route
+from studio.model.kinds.nesting import parts_inside
 from studio.model.kinds.part import is_error_route
 from studio.model.project import Project
-from studio.model.records import Edge, Node
+from studio.model.records import Edge, Node, StateKey
 
 
 def quoted(names: Iterable[str]) -> str:
@@ -160,7 +162,11 @@ def parallel_writes(subject: Subject) -> Iterator[Problem]:
             key=key,
         )
         record = subject.keys[key]
-        fix = set_reducer(subject.part(record), "add") if record.type.startswith("list") else None
+        fix = None
+        if record.type.startswith("list"):
+            fix = set_reducer(subject.part(record), "add")
+        elif not subject.is_hand_written and all(_can_list(subject.nodes[x], key) for x in writers):
+            fix = _collect(subject.part(record), record)
         yield subject.nodes[writers[0]].problem(
             "parallel-write", message, severity="warning", fix=fix
         )
@@ -172,6 +178,28 @@ def set_reducer(key: Part, reducer: str) -> Fix:
         Text("Give “{key}” the reducer {reducer}", key=key.name, reducer=reducer),
         reducer=reducer,
     )
+
+
+def _can_list(node: Part, key: str) -> bool:
+    """Whether the forms that write a key in this node go on working when it is a list that adds."""
+    fields = [
+        (holder, field)
+        for part in (node, *parts_inside(node))
+        for holder, field, (_, name) in part.references("key")
+        if name == key and field.access != "read"
+    ]
+    return bool(fields) and all(
+        field.collects or (holder.row and holder.row[0].control is Control.KEY_FIELDS)
+        for holder, field in fields
+    )
+
+
+def _collect(part: Part, key: StateKey) -> Fix:
+    def change(project: Project) -> None:
+        set_key_type(part.live(project), key.name, as_list(key.type), {})
+        set_reducer(part, "add").change(project)
+
+    return Fix(Text("Collect “{key}” in a list", key=key.name), change)
 
 
 def _late_branches(subject: Subject) -> dict[str, set[str]]:

@@ -275,7 +275,8 @@ class Field:
     """The annotation that such a key gets when it is added to the state for this field."""
     gives: tuple[str, ...] = ()
     """The base types, and `messages`, that such a key may have; empty for any."""
-
+    collects: bool = False
+    """Whether such a key may be a list that adds, and then keeps what each copy of a map gives."""
     unquoted: bool = False
     """Whether the file may give a text field's value as a bare number, true or false."""
     value_of: str = ""

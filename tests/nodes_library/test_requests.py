@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import BaseModel
 
+from nodes_library.helpers.tools.web_items import response_items
 from studio.compiler import compile_part
 from studio.core.errors import StudioError
 from studio.model.kinds import Part
@@ -228,3 +229,29 @@ def test_a_tools_nested_parameters_are_checked_and_an_optional_one_is_left_out(s
 def test_a_parameter_that_cannot_be_sent_is_refused(shop, path, annotation, cause):
     with pytest.raises(StudioError, match=cause):
         call(shop.url + path, f'parameters = [{{ name = "id", type = "{annotation}" }}]', id=1)
+
+
+@pytest.mark.parametrize("item", ["str", "dict"])
+def test_a_list_that_adds_keeps_each_response_of_a_map(shop, item):
+    text = STATE.replace('"dict"', f'"list[{item}]", reducer = "add"') + (
+        f'names = {{ type = "list[str]" }}\n[nodes.a]\nkind = "http"\noutput = "out"\n'
+        f'url = "{shop.url}/?q={{name}}"\n[[routers]]\nfrom = "START"\nkind = "map"\n'
+        'list = "names"\nitem = "name"\nroutes = [{ kind = "send", to = "a" }]'
+    )
+    out = graph_of(project_of(text)).invoke({"names": ["x", "y"]})["out"]
+    read = map(json.loads, out) if item == "str" else out
+    assert [each["query"]["q"] for each in read] == [["x"], ["y"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "as_text", "items"),
+    [
+        ('["a", "b"]', True, ["a", "b"]),
+        ('[{"a": 1}]', True, ['[{"a": 1}]']),
+        ('[{"a": 1}]', False, [{"a": 1}]),
+        ("<html>", True, ["<html>"]),
+        ("", False, []),
+    ],
+)
+def test_the_items_of_a_response_are_of_the_lists_type(text, as_text, items):
+    assert response_items(text, as_text) == items

@@ -131,7 +131,11 @@ def test_a_subgraph_for_each_item(result):
 
 @pytest.mark.parametrize(
     ("kind", "field", "declared"),
-    [("chat", "output", ("list[str]", "add")), ("http", "output", ("str", ""))],
+    [
+        ("chat", "output", ("list[str]", "add")),
+        ("http", "output", ("list[str]", "add")),
+        ("ask", "output", ("str", "")),
+    ],
 )
 def test_a_new_key_collects_the_replies_of_a_map(kind, field, declared):
     project = project_of(STATE)

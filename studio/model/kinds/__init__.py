@@ -9,10 +9,11 @@ from studio.core.text import Text, listed, sentences
 from studio.model.analysis.functions import FunctionFacts, function_facts
 from studio.model.fields import Control, Field, FieldProblem, FieldType, Reference, Usage
 from studio.model.kinds.base import NodeKind, ResourceKind, RouterKind
-from studio.model.kinds.choices import declared_choices, only_choices
+from studio.model.kinds.choices import declared_choices, is_always_set, only_choices
 from studio.model.kinds.code import Action, Code
 from studio.model.kinds.common import (
     MESSAGES,
+    collects,
     holds_messages,
     is_context,
     is_pydantic,
@@ -98,6 +99,7 @@ __all__ = [
     "Variable",
     "adds_up",
     "base_type",
+    "collects",
     "declared_choices",
     "default_label",
     "did_you_mean",
@@ -108,6 +110,7 @@ __all__ = [
     "holds_messages",
     "holds_parts",
     "identifier",
+    "is_always_set",
     "is_context",
     "is_position",
     "is_pydantic",

@@ -45,6 +45,12 @@ def only_choices(part: Part, key: str) -> Choices:
     return offered_choices(part, key) if is_known and _is_set_by(part, set(writers)) else ()
 
 
+def is_always_set(part: Part, key: str) -> bool:
+    """Whether a node sets a key on every way to the part."""
+    writers = _writers(part).get(key if key in part.graph.state else key.partition(".")[0])
+    return bool(writers and _is_set_by(part, set(writers)))
+
+
 def _literals(tree: ast.expr) -> list[str | int]:
     """Raises `ValueError` for a type that allows other values too."""
     match tree:

@@ -126,6 +126,15 @@ def adds(key: StateKey) -> bool:
     return key.reducer in ("add", "operator.add")
 
 
+def collects(key: StateKey) -> bool:
+    """Whether a key is a list to which each update adds its items."""
+    return adds(key) and annotation_base(key.type) == "list"
+
+
+def as_list(annotation: str) -> str:
+    return annotation if annotation_base(annotation) == "list" else f"list[{annotation}]"
+
+
 def is_context(key: StateKey) -> bool:
     return key.settings.get("context") is True
 

@@ -13,7 +13,7 @@ from studio.model.analysis.functions import function_facts
 from studio.model.fields import Control, Field
 from studio.model.graph import Graph, R
 from studio.model.kinds.base import NodeKind, RouterKind
-from studio.model.kinds.common import MESSAGES, ON_ERROR
+from studio.model.kinds.common import MESSAGES, ON_ERROR, as_list
 from studio.model.kinds.declarations import Route
 from studio.model.kinds.part import Part, is_error_route
 from studio.model.kinds.registry import Kinds
@@ -133,8 +133,8 @@ def add_key_for(
         annotation = "str"  # A reply is kept as a message only in a conversation.
     edges = graph.edges_to(user.name) if user and isinstance(user.record, Node) else ()
     is_mapped = any(edge.kind is EdgeKind.SEND for edge in edges)
-    if is_mapped and annotation == "str" and "list" in field.gives:
-        annotation, reducer = "list[str]", "add"  # Each item's reply is kept.
+    if is_mapped and field.collects and annotation != MESSAGES:
+        annotation, reducer = as_list(annotation), "add"  # Each item's result is kept.
     with project.edit("Add key"):
         key = add_key(project, graph, name, annotation)
         return edits.update(project, graph, key, reducer=reducer or key.reducer)

@@ -43,6 +43,15 @@ def own_keys(parts: Parts, graph: Graph) -> set[str]:
     return own
 
 
+def idle_conversations(parts: Parts, graph: Graph) -> set[str]:
+    """The conversations that came with a node, and in which no node replies."""
+    starters = parts.project.starter_keys
+    idle = {k.name for k in graph.state.values() if holds_messages(k) and starters.get(k.id) == k}
+    for node in graph.nodes if idle else ():
+        idle -= parts.of(graph, node).usage().writes
+    return idle
+
+
 def deciding_keys(parts: Parts, graph: Graph) -> set[str]:
     """The keys, other than conversations, by which routes are chosen."""
     nodes = (parts.of(graph, node) for node in graph.nodes)

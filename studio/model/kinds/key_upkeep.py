@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from studio.model.graph import Graph
-from studio.model.kinds.common import is_context
+from studio.model.kinds.common import as_list, is_context
 from studio.model.kinds.key_usage import (
     graph_parts,
     keys_in_code,
@@ -16,7 +16,7 @@ from studio.model.kinds.key_usage import (
 )
 from studio.model.kinds.part import KindLookup, Part
 from studio.model.project import Change, Project
-from studio.model.records import Edge, Node, Record, Router, StateKey
+from studio.model.records import Edge, EdgeKind, Node, Record, Router, StateKey
 
 _SIDES = ("input", "output")
 _SHARED_SETTINGS = ("context", "default")
@@ -88,6 +88,10 @@ def keep_keys(project: Project, kinds: KindLookup, changes: Sequence[Change]) ->
             if record := graph.get(change.key):
                 sharer.supply(graph, change.old, record)
     if project.starter_keys:
+        for graph, change in parts:
+            edge = graph.get(change.key)
+            if isinstance(edge, Edge) and edge.kind is EdgeKind.SEND and graph.node(edge.target):
+                _collect_results(project, kinds, graph, edge.target)
         names = {key.name for key in project.starter_keys.values()}
         before = (Part(project, kinds, g, change.old) for g, change in parts if change.old)
         _drop_starters(project, kinds, {key for part in before for key in keys_needed(part, names)})
@@ -153,6 +157,19 @@ class _Sharer:
 
 def _meaning(key: StateKey) -> object:
     return key.type, key.reducer, [key.settings.get(name) for name in _SHARED_SETTINGS]
+
+
+def _collect_results(project: Project, kinds: KindLookup, graph: Graph, name: str) -> None:
+    """Make lists of the starter keys that only this node uses, now that a map leads to it."""
+    parts = graph_parts(project, kinds, graph)
+    node = next(part for part in parts if part.record is graph.node(name))
+    for _, field, (_, named) in node.references("key"):
+        key = graph.state.get(named)
+        if not (field.collects and key and project.starter_keys.get(key.id) == key) or key.reducer:
+            continue
+        if not any(keys_named(part, [named]) for part in parts if part is not node):
+            listed = replace(key, type=as_list(key.type), reducer="add")
+            project.starter_keys[key.id] = project.put(graph, listed)
 
 
 def _drop_starters(project: Project, kinds: KindLookup, names: set[str]) -> None:

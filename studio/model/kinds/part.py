@@ -115,6 +115,10 @@ class Kind(ABC):
         """Edit what depends on the names and types of its keys, after those have changed."""
         return
 
+    def take_example(self, part: Part, example: Mapping[str, object]) -> None:
+        """Use the values, by key, of the JSON example from which its fields have been made."""
+        return
+
     def secrets(self, part: Part) -> Iterable[Secret]:
         return ()
 

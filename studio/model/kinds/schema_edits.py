@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.model import edits
@@ -61,8 +62,7 @@ def set_key_fields(part: Part, table: str, fields: Sequence[SchemaField], rename
         written, retyped = [], []
         for field in fields:
             was = moved.get(field.name, field.name)
-            name = field.name if field.name.isidentifier() or field.name in rows else ""
-            name = name or identifier(field.name, "field")
+            name = field.name if field.name in rows else _key_name(field.name)
             row = {**rows.get(was, {}), "key": name}
             if was not in shown:
                 _take_key(part, name, field.schema)
@@ -94,6 +94,17 @@ def set_key_fields(part: Part, table: str, fields: Sequence[SchemaField], rename
         gone |= {(was,): name for name, was in moved.items() if name in now}
         if part.kind:
             part.kind.follow_keys(part.live(project), gone)
+
+
+def give_example(part: Part, example: Any) -> None:
+    """Hand a kind the JSON object, or the first of a list of them, that gave it its fields."""
+    values = example if isinstance(example, dict) else next(filter(None, example))
+    if part.kind:
+        part.kind.take_example(part, {_key_name(name): value for name, value in values.items()})
+
+
+def _key_name(name: str) -> str:
+    return name if name.isidentifier() else identifier(name, "field")
 
 
 def _take_key(part: Part, name: str, schema: Schema) -> None:

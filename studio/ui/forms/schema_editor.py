@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import csv
+import json
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -146,9 +148,11 @@ class FieldsEditor(QWidget):
         read: Callable[[], Fields],
         write: Callable[[Fields, Renamed], object],
         taken: Callable[[str], bool] = lambda name: False,
+        pasted: Callable[[Any], object] = lambda example: None,
     ) -> None:
-        """A new field is not given a name that is `taken`."""
+        """A new field is not given a name that is `taken`. `pasted` gets an example's values."""
         super().__init__()
+        self._pasted = pasted
         self._scope, self._read, self._write, self._taken = scope, read, write, taken
         self._cards: list[_FieldCard] = []
         self._list = column(spacing=XS)
@@ -226,7 +230,9 @@ class FieldsEditor(QWidget):
         async def take() -> bool:
             if not (fields := schema_of_example(editor.text()).fields):
                 raise StudioError(ErrorCode.FORM, "Paste an object with fields, or a list of them.")
-            self._write(_keeping(fields, self._read()), {})
+            with self._scope.workspace.editing():
+                self._write(_keeping(fields, self._read()), {})
+                self._pasted(json.loads(editor.text()))
             return True
 
         dialog.offer(tr("Use its fields"), take)

@@ -43,7 +43,7 @@ class KeyFieldsControl(FieldControl):
     def build(self) -> QWidget:
         scope = Scope(self.workspace, self.binding.locked)
         self._editor = FieldsEditor(
-            scope, self._read, self._write, lambda name: name in self.binding.graph.state
+            scope, self._read, self._write, lambda x: x in self.binding.graph.state, self._pasted
         )
         return self._editor
 
@@ -60,3 +60,8 @@ class KeyFieldsControl(FieldControl):
             with self.workspace.editing():
                 part = self.workspace.part(record, graph)
                 schema_edits.set_key_fields(part, self.field.key, fields, renamed)
+
+    def _pasted(self, example: Any) -> None:
+        graph = self.binding.graph
+        if record := graph.get(self.binding.record or 0):
+            schema_edits.give_example(self.workspace.part(record, graph), example)

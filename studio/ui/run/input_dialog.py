@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox
 from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.debugger.session import Session
 from studio.debugger.threads.thread import Thread
-from studio.model.kinds.key_roles import own_keys
+from studio.model.kinds.key_roles import idle_conversations, own_keys
 from studio.model.kinds.part import Parts
 from studio.model.project import Project
 from studio.protocol.graphs import GraphInfo
@@ -48,9 +48,10 @@ class InputDialog(FormDialog):
         self._submit_input = submit
         types = {key.name: key.type for key in info.keys}
         project = workspace.project
-        own = own_keys(Parts(project, workspace.kinds), project.root)
+        parts = Parts(project, workspace.kinds)
+        own = own_keys(parts, project.root)
         folded = own - set(info.input_schema.get("required", ()))
-        schema = _described(info.input_schema, project)
+        schema = _described(info.input_schema, project, idle_conversations(parts, project.root))
         self.inputs = SchemaForm(schema, tr("Input"), types, folded=folded, nesting=_NESTING)
         report = session.backend.report
         demo = report.demo if report and not last_input else None
@@ -109,12 +110,12 @@ class InputDialog(FormDialog):
         (self._json if to_json else self.inputs).setFocus()
 
 
-def _described(schema: dict[str, Any], project: Project) -> dict[str, Any]:
-    """The schema with the keys' descriptions, which a `TypedDict` has only as comments."""
+def _described(schema: dict[str, Any], project: Project, last: set[str]) -> dict[str, Any]:
+    """The schema with `last` at its end, and with the descriptions that a `TypedDict` lacks."""
     said = {name: key.description for name, key in project.root.state.items() if key.description}
     properties = {
         name: {"description": said[name], **part} if name in said else part
-        for name, part in schema.get("properties", {}).items()
+        for name, part in sorted(schema.get("properties", {}).items(), key=lambda x: x[0] in last)
     }
     return {**schema, "properties": properties} if properties else schema
 

@@ -1,5 +1,7 @@
 """The schema editor, the large prompt editor, the Run form's inputs and a run's result."""
 
+import json
+
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit
 
 from studio.ui.kit.feed.rows import Caption, KeyRow
@@ -76,6 +78,9 @@ def test_nested_output_is_described_with_no_python(ui):
     ui.until(lambda: "due_date" in state())
     assert state()["people"].type == 'list[{"role": Literal["cook", "host, guest"], "age": int}]'
     assert state()["due_date"].type == "str | None"
+    (model,) = ui.workspace.project.resources("models").values()
+    reply = {"people": [{"role": "cook", "age": 3}], "due_date": None}
+    assert {"text": json.dumps(reply)} in model.settings["replies"]
     ui.click(in_order(ui, "Remove the field", QAbstractButton)[-1])
     assert "due_date" not in state()
 

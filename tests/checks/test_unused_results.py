@@ -1,0 +1,87 @@
+"""Results that a drawn graph would fetch and lose, and the fixes that keep them."""
+
+import pytest
+
+from studio.checks import check_project
+from studio.model.kinds import editing
+from studio.model.kinds.key_upkeep import keep_keys
+from tests.support.graphs import graph_of, kinds, project_of, start_router
+
+MODEL = "[models.m]\nkind = 'scripted'\nreplies = [{ text = '{input}' }]\n"
+STATE = """[state]
+items = { type = "list[str]" }
+item = { type = "str" }
+found = { type = "list[dict]" }
+out = { type = "str" }
+"""
+CHAT = "[nodes.say]\nkind = 'chat'\nmodel = 'm'\nprompt = 'Say'\noutput = 'out'\n"
+SEARCH = "[nodes.find]\nkind = 'retrieve'\nfolder = '.'\nquery = '{item}'\noutput = 'found'\n"
+MAP = """[[routers]]
+from = "START"
+kind = "map"
+list = "items"
+item = "item"
+routes = [{ kind = "send", to = "say" }]
+"""
+RULE = """
+edges = [{ from = "START", to = "sort" }]
+[state]
+out = { type = "Literal['a', 'b']" }
+[nodes.sort]
+kind = "set_state"
+values = [{ key = "out", value = "a" }]
+[[routers]]
+from = "sort"
+kind = "rules"
+routes = [{ label = "x", key = "out", to = "END" }, { label = "y", to = "END" }]
+"""
+
+
+def flagged(project, code):
+    return [problem for problem in check_project(project, kinds()) if problem.code == code]
+
+
+def fix(project, code):
+    (problem,) = flagged(project, code)
+    problem.fix.apply(project)
+    assert not flagged(project, code)
+
+
+def test_a_search_that_the_next_model_is_not_sent_is_flagged_and_mended():
+    project = project_of(STATE + MODEL + SEARCH + CHAT, "START", "find", "say", "END")
+    fix(project, "unread-key")
+    assert project.root.node("say").settings["system"] == "{found}"
+
+
+@pytest.mark.parametrize(
+    ("state", "path"),
+    [
+        (STATE, ("say", "find")),
+        (STATE.replace('dict]"', 'dict]", output = true'), ("find", "say")),
+    ],
+)
+def test_a_search_may_be_the_result(state, path):
+    project = project_of(state + MODEL + SEARCH + CHAT, "START", *path, "END")
+    assert not flagged(project, "unread-key")
+
+
+def test_a_map_is_mended_until_each_item_has_its_reply():
+    project = project_of(STATE + MODEL + CHAT + MAP, "say", "END")
+    fix(project, "unread-key")
+    fix(project, "parallel-write")
+    assert graph_of(project).invoke({"items": ["a", "b"]})["out"] == ["Say\n\na", "Say\n\nb"]
+
+
+@pytest.mark.parametrize(("kind", "key"), [("chain", "result"), ("http", "response")])
+def test_a_map_makes_a_list_of_a_new_nodes_starter_key(kind, key):
+    project = project_of(STATE)
+    project.guards.append(lambda changes: keep_keys(project, kinds(), changes))
+    node = editing.add_node_of_kind(project, kinds(), project.root, kind)
+    start_router(project, kinds(), project.root, "START", "map", node.name)
+    assert (project.root.state[key].type, project.root.state[key].reducer) == ("list[str]", "add")
+
+
+def test_a_rule_whose_choice_was_never_made_is_flagged_unless_the_key_can_be_empty():
+    (problem,) = flagged(project_of(RULE), "bad-rule")
+    assert "has no value" in problem.message
+    assert not flagged(project_of(RULE.replace("'b']", "'b'] | None")), "bad-rule")
