@@ -12,8 +12,10 @@ from studio.engine.secrets import known
 KEY = "zq81Xv27LmP4aa90Tt"
 leaves = st.sampled_from([None, 1, 1.0, True, 2**70, "", "task-1", f"a {KEY}", "\ud800"])
 long_lists = st.builds(lambda items, times: items * times, st.lists(leaves), st.integers(0, 40))
+long_dicts = long_lists.map(lambda items: {f"/file{n}": item for n, item in enumerate(items)})
 requests = st.recursive(
-    leaves | long_lists, lambda inner: st.dictionaries(st.sampled_from(["a", KEY, 3]), inner)
+    leaves | long_lists | long_dicts,
+    lambda inner: st.dictionaries(st.sampled_from(["a", KEY, 3]), inner),
 )
 
 

@@ -15,10 +15,12 @@ from typing import Any
 from langgraph.store.base import BaseStore
 from pydantic import BaseModel
 
+from ...protocol.matching import digest_of
 from ..failures import is_users
 from ..reads import keys_read
+from ..storage.chunks import Remembered, by_chunks
 from ..tasks import current
-from .recorder import CallRequest
+from .recorder import CallRequest, plain
 
 _FLEETING = re.compile(
     r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|\d{4}-\d\d-\d\d[T ]\d\d:[\d:.]+|\b1\d{9}\.\d+"
@@ -84,17 +86,20 @@ class Injected:
         name, _, key = place.lstrip("?").partition(".")
         fields = self._parts[name][0] if name in self._parts else {}
         try:
-            request = CallRequest.of("tool", place, fields.get(key))
+            data = plain(fields.get(key))
         except (ValueError, RecursionError):  # It holds itself.
-            return CallRequest.of("tool", place, None)
+            data = None
         if place.startswith("?"):
-            return CallRequest.of("tool", place, _lasting(request.request))
-        return request
+            data = by_chunks(data, _lasting, _lasting_chunk)
+        return CallRequest("tool", place, data, digest_of("tool", data))
 
 
 def _lasting(data: Any) -> Any:
     text = json.dumps(data)
     return json.loads(_FLEETING.sub("0", text))
+
+
+_lasting_chunk = Remembered(_lasting)
 
 
 def _fields(value: Any) -> dict[str, Any]:

@@ -63,7 +63,7 @@ class CallRequest:
 
     @classmethod
     def of(cls, kind: ExchangeKind, name: str, request: Any) -> CallRequest:
-        request = masked(by_chunks(request, _as_json, _chunk_as_json))
+        request = plain(request)
         return cls(kind, name, request, digest_of(kind, request))
 
     def digests(self) -> Iterator[str]:
@@ -224,6 +224,11 @@ def stand_in_error(module: str, name: str, text: str, shown: str) -> Exception:
 
 def _path() -> tuple[str, ...]:
     return task.path if (task := current.get()) else ()
+
+
+def plain(request: Any) -> Any:
+    """A copy as JSON data, with no secret in it."""
+    return masked(by_chunks(request, _as_json, _chunk_as_json))
 
 
 def _as_json(request: Any) -> Any:

@@ -53,17 +53,18 @@ def by_chunks(
     change_chunk: Callable[[list[Any]], list[Any]],
     depth: int = _DEPTH,
 ) -> Any:
-    """What `change` makes of a value, with the chunks of its long lists left to `change_chunk`."""
-    if not _has_long_list(value, depth):
+    """What `change` makes of a value, with the chunks of its long parts left to `change_chunk`."""
+    if not _has_long_part(value, depth):
         return change(value)
     if type(value) is list:
-        # The last chunk will have grown by the next call, so its items go one by one.
-        end = len(value) - len(value) % CHUNK
-        chunks = [*chunks_of(value[:end]), *([item] for item in value[end:])]
-        return list(itertools.chain.from_iterable(map(change_chunk, chunks)))
+        return list(itertools.chain.from_iterable(map(change_chunk, _lasting_chunks(value))))
     changed: dict[Any, Any] = {}
+    if not any(_has_long_part(item, depth - 1) for item in value.values()):
+        for entries in _lasting_chunks(list(value.items())):  # The files of an agent, for one.
+            changed |= change_chunk([dict(entries)])[0]
+        return changed
     for key, item in value.items():
-        if _has_long_list(item, depth - 1):
+        if _has_long_part(item, depth - 1):
             inner = by_chunks(item, change, change_chunk, depth - 1)
             changed |= dict.fromkeys(change({key: None}), inner)
         else:
@@ -71,9 +72,15 @@ def by_chunks(
     return changed
 
 
-def _has_long_list(value: Any, depth: int) -> bool:
+def _lasting_chunks(items: list[Any]) -> list[list[Any]]:
+    """The last chunk will have grown by the next call, so its items go one by one."""
+    end = len(items) - len(items) % CHUNK
+    return [*chunks_of(items[:end]), *([item] for item in items[end:])]
+
+
+def _has_long_part(value: Any, depth: int) -> bool:
     if type(value) is dict and depth:
-        return any(_has_long_list(item, depth - 1) for item in value.values())
+        return len(value) > CHUNK or any(_has_long_part(item, depth - 1) for item in value.values())
     return type(value) is list and len(value) > CHUNK
 
 
