@@ -15,6 +15,7 @@ import typer
 
 from studio.cli import cases, copying, graphs, parts, runs, servers, threads, tracing, versions
 from studio.cli.arguments import GraphName
+from studio.cli.comparing import runs as comparing
 from studio.cli.experiments import commands as experiments
 from studio.cli.programs import command as programs
 from studio.cli.text import error_json
@@ -107,7 +108,7 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "versions": versions.versions,
     "history": threads.history,
     "state": threads.state,
-    "compare": threads.compare,
+    "compare": comparing.compare,
     "threads": threads.threads,
     "copy": copying.copy,
     "mcp": serve_mcp,

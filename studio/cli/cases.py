@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -48,6 +48,7 @@ from studio.evals.cases import Case
 from studio.evals.results import Evaluation, Evaluations, Result
 from studio.evals.running import CasePlan, Evaluator
 from studio.evals.staleness import Staleness
+from studio.experiments.gains import gains
 from studio.protocol.packing import to_json
 from studio.protocol.pins import Pin, merged
 
@@ -181,6 +182,7 @@ def _quiet(result: Result) -> None:
 def _show(pins: dict[str, list[Pin]], result: Result) -> None:
     again = f" [{result.attempt}]" * (result.attempt > 1)
     took = "" if result.seconds is None else f"  {seconds(result.seconds)}"
+    took += "" if result.score is None else f"  score {result.score:.2f}"
     print(f"{_GLYPHS[result.status]} {result.case}{again}{took}{'  replayed' * result.replayed}")
     if own := pins[result.case]:
         print(f"    {pins_line(own)}")
@@ -198,6 +200,8 @@ def _report(
     if as_json:
         passed = all(r.status == "passed" for each in evaluations for r in each.results)
         runs = [each.as_data() for each in evaluations]
+        for run, each in zip(runs[1:], evaluations[1:], strict=True):
+            run["gains"] = [asdict(g) | {"verdict": g.verdict} for g in gains(evaluations[0], each)]
         print(to_json({"status": "passed" if passed else "failed", "evaluations": runs}))
     else:
         print("", *_summary_lines(evaluations), sep="\n")
@@ -211,6 +215,7 @@ def _summary_lines(evaluations: list[Evaluation]) -> Iterator[str]:
         figures = [
             f"{total.passed} of {total.judged} passed"
             + f", {total.cancelled} cancelled" * bool(total.cancelled),
+            f"mean score {total.mean_score:.2f}" if total.mean_score is not None else "",
             f"median {seconds(total.seconds)}" if total.seconds is not None else "",
             f"{total.tokens:,} tokens" if total.tokens else "",
             "cost unknown" if total.cost is None else dollars(total.cost) * bool(total.tokens),
@@ -223,6 +228,12 @@ def _summary_lines(evaluations: list[Evaluation]) -> Iterator[str]:
         if len({total.score for total in totals}) > 1:
             sides = zip(evaluations, totals, strict=True)
             yield f"  {name}: " + ", ".join(f"{e.label} {t.passed}/{t.judged}" for e, t in sides)
+    for other in evaluations[1:]:
+        if found := gains(evaluations[0], other):
+            yield f"\n{other.label} against {evaluations[0].label}, with 95% intervals:"
+        for gain in found:
+            before, after = map(gain.text, (gain.before, gain.after))
+            yield f"  {gain.title}: {before} → {after}\n    {gain.sentence}"
 
 
 def _keep_recordings(

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from typing import Any
 
+from studio.core.diffs import inline, shortened, word_diff
 from studio.core.errors import ErrorCode
 from studio.debugger.attachments import StandIns, split_files
 from studio.debugger.threads.values import Value
@@ -19,6 +20,13 @@ command_line = subprocess.list2cmdline if sys.platform == "win32" else shlex.joi
 def brief(value: Any, width: int = 400) -> str:
     text = to_json(StandIns().hide(value))
     return text if len(text) <= width else f"{text[:width]}…"
+
+
+def marked(old: str, new: str, width: int = 400) -> str:
+    """As a word diff. Of a text that only one side has, the start is shown."""
+    if not (old and new):
+        old, new = (text[:width] + "…" * (len(text) > width) for text in (old, new))
+    return inline(shortened(word_diff(old, new)))
 
 
 def error_json(code: ErrorCode, message: str) -> str:

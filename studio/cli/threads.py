@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 from studio.cli.arguments import (
     AsJson,
@@ -30,7 +30,6 @@ from studio.debugger.backends.base import Backend
 from studio.debugger.backends.opening import open_backend
 from studio.debugger.sends import pending_sends
 from studio.debugger.step_names import graph_title, names_of
-from studio.debugger.threads import compare as comparing
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.stock_export import export_thread
@@ -41,7 +40,7 @@ from studio.model.kinds import load_kinds
 from studio.protocol.packing import to_json
 from studio.target import Target
 
-_SHORT_ID = 8
+SHORT_ID = 8
 
 
 def stored(target: str, graph: str | None) -> contextlib.closing[Backend]:
@@ -96,15 +95,13 @@ def history(
     for step in shown:
         if step.branch is not branch:
             branch, origin = step.branch, step.branch.origin
-            print(
-                f"Branch {branch.number}" + (f", from {origin.id[-_SHORT_ID:]}" if origin else "")
-            )
+            print(f"Branch {branch.number}" + (f", from {origin.id[-SHORT_ID:]}" if origin else ""))
         did = ", ".join(dict.fromkeys(names_of(step))) or step.saved.source
         if step.subagent or (step.owner and step.owner.item):
             did = f"[{graph_title(step)}] {did}"
         changed = f"  changed {', '.join(step.saved.changes)}" if step.saved.changes else ""
         upcoming = ", ".join(dict.fromkeys(map(path_text, last.get(step, step).next))) or "END"
-        print(f"  {step.id[-_SHORT_ID:]}  {'  ' * len(step.path)}{did} → {upcoming}{changed}")
+        print(f"  {step.id[-SHORT_ID:]}  {'  ' * len(step.path)}{did} → {upcoming}{changed}")
     if folded := len(steps) - len(shown):
         print(f"Middleware steps that changed nothing: {folded}. --middleware lists them.")
 
@@ -161,34 +158,6 @@ def state(
             for number, send in enumerate(sends):
                 payload = found.secrets().hide_found(send.payload.preview())
                 print(f"Send {number} to {send.node}: {brief(payload)}")
-
-
-def compare(
-    target: TargetText,
-    left: Annotated[str, Argument(metavar="CHECKPOINT")],
-    right: Annotated[str, Argument(metavar="OTHER")],
-    thread: ThreadId,
-    graph: GraphName = None,
-    as_json: AsJson = False,
-) -> None:
-    """Show how two checkpoints differ, and where they diverge."""
-    with stored(target, graph) as backend:
-        found = asyncio.run(read_thread(backend, thread))
-        result = comparing.compare(found, find_step(found, left), find_step(found, right))
-        differences = {
-            item.key: [
-                side and (side.plain() if as_json else side.preview())
-                for side in (item.left, item.right)
-            ]
-            for item in result.differences
-        }
-    shared = result.shared.id if result.shared else None
-    if as_json:
-        print(to_json({"diverge_at": shared, "differences": differences, "same": result.same}))
-        return
-    print(f"They diverge after {(shared or '')[-_SHORT_ID:]}.")
-    for key, (old, new) in found.secrets().hide_found(differences).items():
-        print(f"{key}\n  - {brief(old)}\n  + {brief(new)}")
 
 
 def threads(

@@ -14,7 +14,7 @@ from studio.debugger.step_names import task_title
 from studio.debugger.summaries import request_changes
 from studio.debugger.threads.trace import Span, Totals, Trace
 from studio.debugger.threads.values import Value, is_message
-from studio.evals.playground import Attempt
+from studio.evals.playground.tries import Attempt
 from studio.protocol.calls import RequestChanged
 from studio.protocol.packing import to_json
 from studio.protocol.reasoning import split_reasoning
@@ -74,12 +74,12 @@ def _figures(duration: float, totals: Totals) -> str:
 def trace_data(trace: Trace) -> dict[str, Any]:
     nodes = [
         {"node": path_text(path), "count": node.count, "seconds": node.seconds}
-        | _totals_data(Totals.of(node.calls))
+        | totals_data(Totals.of(node.calls))
         for path, node in trace.by_node(trace.runs).items()
     ]
     earlier = _earlier_calls(trace)
     runs = [span_data(trace, run, earlier) for run in trace.runs]
-    totals = _totals_data(Totals.of(trace.calls))
+    totals = totals_data(Totals.of(trace.calls))
     return {"thread": trace.thread.id, "runs": runs, "nodes": nodes, **totals}
 
 
@@ -129,7 +129,7 @@ def span_data(trace: Trace, span: Span, earlier: Mapping[Span, Span]) -> dict[st
         "node": path_text(span.path) or None,
     }
     data |= {"status": span.status, "start": span.start, "seconds": span.seconds}
-    data |= {"error": span.error or None, **_totals_data(span.totals())}
+    data |= {"error": span.error or None, **totals_data(span.totals())}
     data["frames"] = frames_data(span.frames)
     if span.is_pinned:
         data["pinned"] = True
@@ -158,7 +158,7 @@ def span_data(trace: Trace, span: Span, earlier: Mapping[Span, Span]) -> dict[st
     return {**data, "children": [span_data(trace, child, earlier) for child in span.children]}
 
 
-def _totals_data(totals: Totals) -> dict[str, Any]:
+def totals_data(totals: Totals) -> dict[str, Any]:
     counted = totals.tokens is not None
     return {
         "tokens": totals.tokens,
@@ -185,11 +185,12 @@ def call_lines(call: dict[str, Any]) -> Iterator[str]:
 def attempt_data(attempt: Attempt) -> dict[str, Any]:
     span = attempt.span
     data = {"model": span.name, "input": attempt.sent, "output": attempt.reply}
+    data["settings"] = attempt.settings
     return {
         **data,
         "seconds": span.seconds,
         "error": span.error or None,
-        **_totals_data(span.totals()),
+        **totals_data(span.totals()),
     }
 
 

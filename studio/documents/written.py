@@ -144,7 +144,7 @@ class WrittenDocument(Document):
         editor = AgentEditor(self.reading, graph, everywhere)
         with followed():
             yield editor
-        with self._adoption(Text("Edit"), merge):
+        with self.adoption(Text("Edit"), merge):
             self._take(editor.agent.reading)
 
     def rename_key(self, graph: Graph, old: str, new: str, answers: Mapping[Doubt, bool]) -> None:
@@ -225,21 +225,21 @@ class WrittenDocument(Document):
         layout = self._layout()
         if data != self._on_disk[self._sidecar]:
             layout |= layout_file.read_layout(data, self.target.entry) or {}
-        with self._adoption(label):
+        with self.adoption(label):
             self._show(reading, layout)
         # An undo may bring back a file that the program no longer imports.
         earlier = {path: read_if_present(path) for path in self._on_disk.keys() - reading.files}
         return {**earlier, **reading.files, self._sidecar: data}
 
     @contextmanager
-    def _adoption(self, label: str, merge: Hashable = None) -> Iterator[None]:
+    def adoption(self, label: str, merge: Hashable = None) -> Iterator[None]:
         """An edit that brings the picture to the code, and so needs no patch."""
-        self._adopting = True
+        outer, self._adopting = self._adopting, True
         try:
             with self.project.edit(label, merge):
                 yield
         finally:
-            self._adopting = False
+            self._adopting = outer
 
     def _bases(self) -> Mapping[Path, bytes | None]:
         """Nodes that were placed automatically have not been moved, though no file says so."""

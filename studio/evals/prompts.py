@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
@@ -75,8 +76,9 @@ def fill(
     texts: Mapping[str, str],
     label: str,
     files: Mapping[Path, bytes] | None = None,
+    options: Mapping[str, Any] = {},
 ) -> None:
-    """Give slots new texts, as one undo step."""
+    """Give slots new texts, as one undo step. A profile that `texts` names also gets `options`."""
     slots = slots_of(document, files)
     if missing := texts.keys() - slots.keys():
         raise StudioError(
@@ -85,11 +87,12 @@ def fill(
             prompt=min(missing),
             prompts=names_of(slots),
         )
-    changed = {slots[name]: text for name, text in texts.items() if text != slots[name].text}
+    given = {slots[name]: text for name, text in texts.items()}
+    changed = {slot: text for slot, text in given.items() if text != slot.text}
     with document.project.edit(label):
-        for slot, text in changed.items():
-            if isinstance(slot, Setting):
-                _configure(document, slot, text)
+        for slot, text in given.items():
+            if isinstance(slot, Setting) and (slot in changed or (slot.is_model and options)):
+                _configure(document, slot, text, options)
     literals = [(slot, text) for slot, text in changed.items() if isinstance(slot, Literal)]
     sources, patched = {**(files or {}), **document.texts()} if literals else {}, {}
     for slot, text in sorted(literals, key=lambda pair: _start(pair[0].place), reverse=True):
@@ -115,29 +118,34 @@ def _settings(document: Document, graph: Graph) -> Iterator[Setting]:
                 )
 
 
-def _configure(document: Document, slot: Setting, text: str) -> None:
+def _configure(document: Document, slot: Setting, text: str, options: Mapping[str, Any]) -> None:
     project = document.project
     graph = project.graphs[slot.graph]
-    value = _profile(document, slot.text, text) if slot.is_model else text
+    value = _profile(document, slot.text, text, options) if slot.is_model else text
     record = graph.get(slot.record)
     assert record
     edits.configure(project, graph, record, {slot.key: value or None})
 
 
-def _profile(document: Document, current: str, wanted: str) -> str:
-    """The profile with this name, or else one for this model on the current profile's server."""
+def _profile(document: Document, current: str, wanted: str, options: Mapping[str, Any]) -> str:
+    """The profile with this name, or else one for this model on the current profile's server.
+
+    Other nodes may share it, so it is a copy that gets the options.
+    """
     project = document.project
     profiles = project.resources("models")
-    if wanted in profiles:
+    if wanted in profiles and not options:
         return wanted
-    if (base := profiles.get(current)) is None or "model" not in base.settings:
+    base = profiles.get(wanted) or profiles.get(current)
+    if base is None or (wanted not in profiles and "model" not in base.settings):
         raise StudioError(
             ErrorCode.REQUEST,
             "There is no model “{model}”. The models are: {models}.",
             model=wanted,
             models=", ".join(profiles),
         )
-    settings = {**base.settings, "model": wanted}
+    given = {**base.settings, **({} if wanted in profiles else {"model": wanted}), **options}
+    settings = {key: value for key, value in given.items() if value is not None}
     if same := next((p for p in profiles.values() if p.settings == settings), None):
         return same.name
     made: Resource = replace(

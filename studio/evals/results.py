@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from studio.core.text import Text
 from studio.debugger.threads.history import CASE_THREADS, History
-from studio.evals.cases import write_file
+from studio.evals.cases import Case, write_file
 
 KEPT = 20
 """How many evaluations of a graph are kept, with their threads."""
@@ -43,6 +43,11 @@ class Result:
     checks: list[Check] = field(default_factory=list)
     score: float | None = None
     """The mean score of its expectations that give one. It is 0 if the run went wrong."""
+
+    def end_unchecked(self, status: Status, message: str, case: Case) -> None:
+        """Left without a score, a version that crashes on the hard cases would seem better."""
+        self.status, self.message = status, message
+        self.score = 0.0 if any(each.at_least is not None for each in case.expect) else None
 
 
 @dataclass(frozen=True)

@@ -219,14 +219,16 @@ class Evaluator:
                         self.unallowed.update(error.values["names"])
                     alone = min(self._plan.concurrency, len(self._jobs)) == 1
                     if interrupted is None or alone or error.code != ErrorCode.RUNNER_ENDED:
-                        self._fail(result, str(error))
+                        self._fail(case, result, str(error))
                     else:
                         interrupted.append((case, result))
                         self._interrupted_plays[result.thread] = play
                 except TimeoutError:
                     self._pool.retire(lease)
                     limit = f"{self._plan.timeout:g}"
-                    self._fail(result, Text("It had not finished after {n} seconds.", n=limit))
+                    self._fail(
+                        case, result, Text("It had not finished after {n} seconds.", n=limit)
+                    )
                 else:
                     result.seconds = play.seconds
                     scoring.create_task(self._score(case, result, play.thread, program))
@@ -237,8 +239,8 @@ class Evaluator:
         await self._scorer.score(case, RunOutcome(thread, branch), program, result)
         self._on_result(result)
 
-    def _fail(self, result: Result, message: str) -> None:
-        result.status, result.message = "error", message
+    def _fail(self, case: Case, result: Result, message: str) -> None:
+        result.end_unchecked("error", message, case)
         self._on_result(result)
 
 

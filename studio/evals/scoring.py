@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import copy
 import statistics
 from functools import cache
 
@@ -29,6 +30,7 @@ class Scorer:
         """Judges come from one document, so that all versions are measured alike."""
         self._pool = pool
         self._slots = asyncio.Semaphore(concurrency)
+        self._alone, self._apart = asyncio.Lock(), dict[int, Program]()
         self._judge = cache(judges.model_source)
         self._prices: asyncio.Future[None] | None = None
 
@@ -39,11 +41,11 @@ class Scorer:
         if (recording := replayed_by(outcome.thread)) and (
             differs := divergence(outcome.thread, recording)
         ):
-            result.status, result.message = "failed", lines(differs.lines())
+            result.end_unchecked("failed", lines(differs.lines()), case)
             return
         ended = outcome.branch.ended
         if ended and ended.status != "done" and all(e.kind != "status" for e in case.expect):
-            result.status, result.message = "error", why_unfinished(outcome)
+            result.end_unchecked("error", why_unfinished(outcome), case)
             return
         broken = False
         for expected in case.expect:
@@ -92,6 +94,17 @@ class Scorer:
             request = Judge(source, expected.value, given, output, expected.at_least)
         else:
             return outcome.check(expected)
+        try:
+            return await self._ask(request, case, program)
+        except StudioError as error:
+            if error.code != ErrorCode.LOAD:
+                raise
+        # Another case may have ended the process. A copy of the program gets a new one.
+        async with self._alone:
+            apart = self._apart.setdefault(id(program), copy.copy(program))
+            return await self._ask(request, case, apart)
+
+    async def _ask(self, request: CheckState | Judge, case: Case, program: Program) -> Score:
         async with (
             self._slots,
             self._pool.lease(program, case.config, context=case.context) as lease,

@@ -53,6 +53,14 @@ class DecidingStep:
     """The same node in a rerun that passed, if that came to it."""
     passed_branch: Branch
 
+    def other_route(self, task: TaskRun | None) -> str:
+        """Where one of the two went, unless both went the same way."""
+        return _route(task) if _route(self.failed) != _route(self.passed) else ""
+
+
+def _route(task: TaskRun | None) -> str:
+    return ", ".join(target for _, target in task.ended.routes) if task and task.ended else ""
+
 
 @dataclass
 class Results:

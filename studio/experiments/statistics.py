@@ -18,7 +18,7 @@ from typing import Literal
 Answer = int | Literal["start", "gradual"]
 """The deciding step, or that the run fails from its start, or that no one step decides it."""
 
-_Z = 1.96
+Z = 1.96
 _SURE, _ENOUGH = 0.995, 0.9
 """The probability of an answer at which the search ends early, and at which it may be given."""
 _LEAST_RUNS = 4
@@ -31,12 +31,12 @@ _AFTER = {0.01: 0.6, 0.08: 0.25, 0.2: 0.15}
 _NEVER = (0.005, 0.04, 0.1)
 
 
-def wilson(count: int, runs: int) -> tuple[float, float]:
+def wilson(count: float, runs: int) -> tuple[float, float]:
     """The 95% interval for the chance of something that came `count` times in `runs`."""
     if not runs:
         return 0.0, 1.0
-    middle = (count + _Z**2 / 2) / (runs + _Z**2)
-    half = _Z * math.sqrt(count * (runs - count) / runs + _Z**2 / 4) / (runs + _Z**2)
+    middle = (count + Z**2 / 2) / (runs + Z**2)
+    half = Z * math.sqrt(count * (runs - count) / runs + Z**2 / 4) / (runs + Z**2)
     return (middle - half if count else 0.0), (middle + half if count < runs else 1.0)
 
 

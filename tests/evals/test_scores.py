@@ -14,6 +14,7 @@ def test_a_function_gives_a_score(tmp_path):
         "enough": (9, [tenth, {"python": "lambda s: 0.1 + 0.7", "at_least": 0.8}]),
         "turned": (8, [tenth | {"not": True}]),
         "crashed": (1, [tenth]),
+        "killed": (2, [tenth]),
         "no score": (80, [tenth]),
         "plain": (8, [{"exact": 16}]),
     }
@@ -23,6 +24,7 @@ def test_a_function_gives_a_score(tmp_path):
         ("failed", 0.16),
         ("passed", 0.49),
         ("passed", 0.84),
+        ("error", 0),
         ("error", 0),
         ("error", None),
         ("passed", None),

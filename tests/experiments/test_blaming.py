@@ -1,6 +1,10 @@
 """Finding the deciding step, through the command line and the real runner."""
 
+import re
+
 import pytest
+
+from tests.support.cli import sgstudio
 
 GOOD = "--expect", {"exact": "good"}, "--allow-effects", "all"
 
@@ -33,6 +37,19 @@ def test_a_subagents_model_is_blamed_and_a_fork_from_there_passes(bench):
     assert (found["node"], found["place"]) == ("tools/model", "researcher/model")
     forked = run("fork", "--at", found["checkpoint"]).json
     assert forked["values"]["messages"][-1]["content"] == "good"
+
+
+def test_the_report_shows_messages_and_names_checkpoints_that_history_lists(bench):
+    run = bench("audited", chat=True)
+    found = run("blame", *GOOD).json
+    report, listed = (
+        sgstudio(command, run.target, "--thread", "t").out for command in ("experiments", "history")
+    )
+    assert "In this run\n  messages:\n    ai: bad\n" in report
+    assert f"branch {found['passed']['branch']}\n  messages:\n    ai: good\n" in report
+    (at,) = re.findall(r"(\w+)  before model  ← decided here", report)
+    assert found["checkpoint"].endswith(at) and re.search(f"{at} .* → model", listed)
+    assert run("fork", "--at", at).json["values"]["messages"][-1]["content"] == "good"
 
 
 def test_reruns_get_the_answers_and_the_later_turns_of_the_run(bench):

@@ -5,7 +5,8 @@ import sqlite3
 import pytest
 
 from studio.core.errors import StudioError
-from studio.debugger.threads.compare import compare, key_history
+from studio.debugger.comparing.states import Side, compare
+from studio.debugger.threads.key_history import key_history
 from studio.protocol.requests import StateEdit
 from tests.runner.plain import finish
 
@@ -73,7 +74,7 @@ def test_going_back_to_a_question_asks_it_again(shapes):
     shapes.answer("refuse")
     refused, thread = shapes.moment.root, shapes.thread
     assert "approve" in thread.plain(approved)["log"] and "approve" not in shapes.values["log"]
-    both = compare(thread, approved, refused)
+    both = compare(Side.at(thread, approved), Side.at(thread, refused))
     assert both.shared is shapes.before("sub/y") and [d.key for d in both.differences] == ["log"]
     writers = [step.saved.writers.get("log") for step in key_history(refused, "log")]
     assert writers == [["z"], ["sub"], ["a"], None]

@@ -1,16 +1,22 @@
-"""An experiment's plan and results, as lines for people or as JSON."""
+"""An experiment's plan and results, as lines for people or as JSON.
+
+A checkpoint is named by the step that `history` lists for it, never by a folded one.
+"""
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterator
 from typing import Any
 
+from studio.cli.states.view import StateView
 from studio.cli.text import brief
+from studio.cli.threads import SHORT_ID
 from studio.core.paths import path_text
 from studio.debugger.threads.prices import dollars
 from studio.debugger.threads.steps import Branch, TaskRun
 from studio.experiments.planning import Plan
-from studio.experiments.results import Results
+from studio.experiments.results import DecidingStep, Results
 
 _BAR = 10
 _LISTED = 5
@@ -63,7 +69,8 @@ def _outcomes_data(results: Results) -> dict[str, Any]:
         }
         for each in results.outcomes()
     ]
-    return {"checkpoint": results.began.points[0].step, "outcomes": outcomes}
+    start = results.thread.steps[results.began.points[0].step]
+    return {"checkpoint": start.unfolded.id, "outcomes": outcomes}
 
 
 def _blame_data(results: Results) -> dict[str, Any]:
@@ -75,7 +82,7 @@ def _blame_data(results: Results) -> dict[str, Any]:
 
     steps = [
         {
-            "checkpoint": rate.step.id,
+            "checkpoint": rate.step.unfolded.id,
             "next": [path_text(rate.point.path)],
             "passed": rate.passed,
             "runs": rate.runs,
@@ -87,7 +94,7 @@ def _blame_data(results: Results) -> dict[str, Any]:
     return {
         "node": found and path_text(found.point.path),
         "place": found and path_text(found.point.place),
-        "checkpoint": found and found.step.id,
+        "checkpoint": found and found.step.unfolded.id,
         "verdict": results.ended.verdict if results.ended else "unsure",
         "reason": results.verdict(),
         "steps": steps,
@@ -121,15 +128,31 @@ def _blame_lines(results: Results) -> Iterator[str]:
     found = results.deciding()
     yield f"Reruns that met “{results.began.subject}”"
     for rate in results.rates():
-        where = f"{rate.step.id[-8:]}  before {path_text(rate.point.place)}"
+        where = f"{rate.step.unfolded.id[-SHORT_ID:]}  before {path_text(rate.point.place)}"
         errors = f"  (errors: {rate.errors})" * bool(rate.errors)
         mark = "  ← decided here" * bool(found and found.point is rate.point)
         yield f"  {_share(rate.passed, rate.runs, rate.interval)}  {where}{errors}{mark}"
     yield results.verdict()
-    sides = _blame_data(results)
-    for name in ("failed", "passed") if found else ():
-        side = sides[name]
-        yield f"  {name}, branch {side['branch']}: {side['error'] or brief(side['output'], 600)}"
+    if found:
+        for title, task in (
+            ("In this run", found.failed),
+            (f"In a rerun that passed, branch {found.passed_branch.number}", found.passed),
+        ):
+            yield f"\n{title}"
+            said = "\n".join(_task_lines(results, found, task)) or "It wrote nothing."
+            yield textwrap.indent(said, "  ")
+        yield ""
+
+
+def _task_lines(results: Results, found: DecidingStep, task: TaskRun | None) -> Iterator[str]:
+    if task is None:
+        yield "It did not come to it."
+        return
+    if task.error:
+        yield results.thread.secrets().hide(task.error.message)
+    yield from StateView(changes=True).write_lines(results.thread, task)
+    if route := found.other_route(task):
+        yield f"→ {route}"
 
 
 def _share(count: int, runs: int, interval: tuple[float, float]) -> str:

@@ -14,7 +14,7 @@ from studio.core.secrets import Secrets
 from studio.debugger.step_names import calls_after
 from studio.debugger.summaries.agent_state import TODOS, todos_in
 from studio.debugger.threads.moment import Moment
-from studio.debugger.threads.steps import Step
+from studio.debugger.threads.steps import Step, TaskRun
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.values import Value, is_message
 from studio.protocol.reasoning import split_reasoning
@@ -78,6 +78,13 @@ class StateView:
                 yield from self._value_lines(name, value, start, secrets)
         for key, why in step.saved.lossy.items() if step and self.is_whole else ():
             yield f"({key}: {why})"
+
+    def write_lines(self, thread: Thread, task: TaskRun) -> Iterator[str]:
+        """What a task wrote. A node may give a list of messages just one."""
+        for key, value in thread.values(task.ended.writes if task.ended else {}).items():
+            if is_message(value.preview(depth=1)):
+                value = Value.holding([value.plain()])
+            yield from self._value_lines(key, value, 0, thread.secrets())
 
     def _shown(self, thread: Thread, step: Step | None, since: int) -> dict[str, Shown]:
         before = step

@@ -7,6 +7,7 @@ import functools
 import hashlib
 import json
 import os
+import shutil
 import sqlite3
 import threading
 import time
@@ -297,17 +298,25 @@ class History:
         with self.database() as db:
             db.execute("UPDATE threads SET name = ? WHERE id = ?", (name, thread_id))
 
+    def tries_folder(self, thread_id: str) -> Path:
+        """Where the playground keeps what was tried on a thread's calls."""
+        return self.folder / "tries" / hashlib.sha256(thread_id.encode()).hexdigest()[:16]
+
     def delete(self, thread_id: str) -> None:
         """Delete a thread with all its branches, and give its space back."""
         with contextlib.closing(self.claim(thread_id)), self.database() as db:
             database.delete_thread(db, thread_id)
             db.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
+        shutil.rmtree(self.tries_folder(thread_id), ignore_errors=True)
 
     def delete_all(self, prefix: str) -> None:
         """Delete the threads of cases whose ids begin so."""
         columns = {"checkpoints": "thread_id", "writes": "thread_id", "threads": "id"}
         columns |= {"events": "thread", "blobs": "thread"}
         with self.database() as db:
+            query = "SELECT id FROM threads WHERE id BETWEEN ?1 AND ?1 || '~~'"
+            for (thread_id,) in db.execute(query, (prefix,)).fetchall():
+                shutil.rmtree(self.tries_folder(thread_id), ignore_errors=True)
             for (table,) in db.execute("SELECT name FROM sqlite_master").fetchall():
                 if column := columns.get(table):
                     where = f"{column} BETWEEN ?1 AND ?1 || '~~'"

@@ -77,7 +77,7 @@ class NotebookDocument(WrittenDocument):
         return super()._changed({x: data for x, data in contents.items() if x != self.target.file})
 
     @contextmanager
-    def _adoption(self, label: str, merge: Hashable = None) -> Iterator[None]:
+    def adoption(self, label: str, merge: Hashable = None) -> Iterator[None]:
         """A reload cannot be undone, as the older code could not be saved."""
         with self.project.aside():
             yield

@@ -6,86 +6,27 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QLayout
 
+from studio.debugger.comparing.states import Side
 from studio.debugger.session import Session
 from studio.evals.cases import Case
-from studio.evals.results import Evaluation, Summary
+from studio.evals.results import Evaluation
 from studio.evals.running import CasePlan
 from studio.evals.versions import CURRENT, Versions
+from studio.experiments.gains import Gain, gains
+from studio.ui.cases.chart import SIDES, Chart
 from studio.ui.cases.evaluating import Evaluating
 from studio.ui.cases.result_words import cost_text, status_cell
 from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import banner
 from studio.ui.kit.table import Cell, Column, Table
-from studio.ui.kit.theme import L, M, S, color, font
-from studio.ui.kit.widgets import Glyph, button, clear, column, draw_text, label, row
+from studio.ui.kit.theme import L, S
+from studio.ui.kit.widgets import Glyph, button, clear, column, label, row
+from studio.ui.run.comparing.dialog import show_comparison as show_runs
 from studio.ui.run.words import time_text
 from studio.ui.workspace.shell import Shell
-
-_SIDES = (("A", "accent"), ("B", "purple"))
-
-
-class Chart(QWidget):
-    """Score, latency and cost, each as two bars."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.measures: list[tuple[str, list[tuple[float, str]]]] = []
-        self.setFixedHeight(96)
-        self.setAccessibleName(tr("Chart"))
-        self.show_totals([])
-
-    def show_totals(self, totals: Sequence[Summary]) -> None:
-        slowest = max((total.seconds or 0 for total in totals), default=0) or 1
-        dearest = max((total.cost or 0 for total in totals), default=0) or 1
-        self.measures = [
-            (
-                tr("Score"),
-                [(t.score or 0, "" if t.score is None else f"{t.score:.0%}") for t in totals],
-            ),
-            (
-                tr("Median latency"),
-                [((t.seconds or 0) / slowest, time_text(t.seconds)) for t in totals],
-            ),
-            (tr("Cost"), [((t.cost or 0) / dearest, cost_text(t)) for t in totals]),
-        ]
-        said = (f"{title}: {', '.join(text for _, text in bars)}" for title, bars in self.measures)
-        self.setAccessibleDescription(". ".join(said))
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        width = (self.width() - 2 * M) / 3
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for place, (title, bars) in enumerate(self.measures):
-                card = QRectF(place * (width + M), 0, width, self.height())
-                _fill(painter, card, "card", 8)
-                line = QRectF(card.left() + M, S, width - 2 * M, 22)
-                draw_text(painter, line, title, font(12, 600), color("muted"))
-                for at, (name, token) in enumerate(_SIDES):
-                    share, text = bars[at] if at < len(bars) else (0, "")
-                    _paint_bar(painter, line.translated(0, 28 + 26 * at), name, token, share, text)
-
-
-def _paint_bar(
-    painter: QPainter, line: QRectF, name: str, token: str, share: float, text: str
-) -> None:
-    draw_text(painter, line, name, font(12, 600), color(token))
-    track = QRectF(line.left() + 18, line.center().y() - 5, line.width() - 96, 10)
-    draw_text(painter, QRectF(track.right() + S, line.top(), 72, 22), text, font(12), color("text"))
-    _fill(painter, track, "hover", 3)
-    track.setWidth(track.width() * share)
-    _fill(painter, track, token, 3)
-
-
-def _fill(painter: QPainter, box: QRectF, token: str, radius: int) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(color(token))
-    painter.drawRoundedRect(box, radius, radius)
 
 
 class ComparisonDialog(Dialog):
@@ -93,24 +34,32 @@ class ComparisonDialog(Dialog):
         self, shell: Shell, session: Session, cases: Sequence[Case], at_once: int, repeat: int
     ) -> None:
         about = tr("Both sides run every case with real calls. Open a result to see its thread.")
-        super().__init__(shell, tr("Compare"), about, min(900, shell.width() - 80))
+        super().__init__(shell, tr("Compare"), about, min(1000, shell.width() - 80))
         self.thread_id = ""
-        self._shell, self._cases, self._amounts = shell, cases, (at_once, repeat)
+        self._shell, self._session = shell, session
+        self._cases, self._amounts = cases, (at_once, repeat)
         self._versions = Versions(shell.workspace.document, session.history)
         self._work: asyncio.Task[None] | None = None
         self.evaluating = Evaluating(shell, session, self)
         self.evaluating.changed.connect(self._show)
         self.pickers: list[tuple[QComboBox, QComboBox]] = []
         self.chart, self._problem = Chart(), column()
+        self.verdict = label("", wrap=True)
         self.table = Table(tr("Results"), self._columns())
-        self.table.setMinimumHeight(max(min(260, shell.height() - 440), 120))
+        self.table.setMinimumHeight(max(min(260, shell.height() - 480), 120))
         self.table.opened.connect(self._open)
-        self.body.addLayout(row(*(self._side(*side) for side in _SIDES), spacing=L + S))
-        self.body.addLayout(column(self._problem, self.chart, self.evaluating.progress))
+        self.body.addLayout(row(*(self._side(*side) for side in SIDES), spacing=L + S))
+        self.body.addLayout(
+            column(self._problem, self.chart, self.verdict, self.evaluating.progress)
+        )
         self.body.addWidget(self.table, 1)
         self._export = button(tr("Export…"), lambda: shell.spawn(self.evaluating.export(self)))
         self._cancel = button(tr("Cancel"), self.evaluating.cancel)
         self._run = button(tr("Run both"), self._start, "primary", "play-fill")
+        self._runs = button(
+            tr("Compare this case’s runs"), lambda: shell.spawn(self._compare_runs())
+        )
+        self.buttons.insertWidget(0, self._runs)
         for each in (button(tr("Close"), self.reject), self._export, self._cancel, self._run):
             self.buttons.addWidget(each)
         self.finished.connect(lambda: self._work and self._work.cancel())
@@ -141,9 +90,9 @@ class ComparisonDialog(Dialog):
             return Cell(time_text(total.seconds) if part == "time" else cost_text(total), "muted")
 
         columns = [Column(tr("Case"), lambda case: Cell(case.name))]
-        for side, (name, _) in enumerate(_SIDES):
+        for side, (name, _) in enumerate(SIDES):
             columns += [
-                Column(name, partial(figure, side, "result"), 104),
+                Column(name, partial(figure, side, "result"), 136),
                 Column(tr("Time"), partial(figure, side, "time"), 70),
                 Column(tr("Cost"), partial(figure, side, "cost"), 110),
             ]
@@ -162,7 +111,11 @@ class ComparisonDialog(Dialog):
 
     def _show(self) -> None:
         running, found = self.evaluating.running, self.evaluating.evaluations
-        self.chart.show_totals([each.summary() for each in found])
+        # A verdict that is watched as it forms would often pass through a false one.
+        gained = gains(*found) if found and not running else []
+        self.chart.show_totals([each.summary() for each in found], gained)
+        self.verdict.setText("\n".join(map(_verdict, gained)))
+        self.verdict.setVisible(bool(gained))
         self._run.setVisible(not running)
         self._cancel.setVisible(running)
         self._export.setEnabled(bool(found) and not running)
@@ -170,11 +123,23 @@ class ComparisonDialog(Dialog):
         if self.evaluating.problem:
             self._problem.addWidget(banner(self.evaluating.problem, "error"))
         self.table.show_rows(self._cases if running else sorted(self._cases, key=self._agree))
+        self._runs.setEnabled(bool(found) and not running)
+
+    async def _compare_runs(self) -> None:
+        case, backend = self.table.current or self.table.rows[0], self._session.backend
+        owns = (self._own(side, case) for side in range(len(SIDES)))
+        threads = [await backend.find(own.worst().thread) for own in owns if own]
+        sides = [end for t in threads if t and (end := Side.end_of(t, t.newest_branch))]
+        if len(sides) == len(SIDES):
+            await show_runs(self, backend, *sides)
+        else:
+            clear(self._problem)
+            self._problem.addWidget(banner(tr("This case did not run on both sides."), "error"))
 
     def _agree(self, case: Case) -> bool:
-        """Whether a case passed equally often on both sides."""
-        sides = (own[case.name].results for own in self.evaluating.by_case)
-        return len({sum(result.status == "passed" for result in side) for side in sides}) < 2
+        """Whether a case fared the same on both sides."""
+        totals = (own[case.name].summary() for own in self.evaluating.by_case)
+        return len({(total.passed, total.mean_score) for total in totals}) < 2
 
     def _open(self) -> None:
         side = int(self.table.currentIndex().column() > 3)
@@ -182,6 +147,11 @@ class ComparisonDialog(Dialog):
         if own and (result := own.worst()) and not self.evaluating.running:
             self.thread_id = result.thread
             self.accept()
+
+
+def _verdict(gain: Gain) -> str:
+    title, sentence = translated(gain.title), translated(gain.sentence)
+    return tr("{measure}, B against A. {verdict}", measure=title, verdict=sentence)
 
 
 async def show_comparison(

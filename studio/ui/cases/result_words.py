@@ -19,8 +19,11 @@ def status_cell(own: Evaluation | None, stale: bool = False) -> Cell:
         "error": (tr("Error"), "warning", "warning"),
         "cancelled": (tr("Cancelled"), "muted", "minus-circle"),
     }[own.worst().status]
-    if len(own.results) > 1 and (total := own.summary()).judged:
+    total = own.summary()
+    if len(own.results) > 1 and total.judged:
         text = tr("{n} of {all}", n=total.passed, all=total.judged)
+    if total.mean_score is not None:
+        text = f"{text} · {total.mean_score:.2f}"
     if stale:
         return Cell(tr("{result}, stale", result=text), "muted", "clock-counter-clockwise")
     return Cell(text, token, glyph)
@@ -36,6 +39,7 @@ def summary_text(total: Summary) -> str:
     parts = [
         tr("{n} of {all} passed", n=total.passed, all=total.judged),
         tr("{n} cancelled", n=total.cancelled) if total.cancelled else "",
+        tr("mean score {n}", n=f"{total.mean_score:.2f}") if total.mean_score is not None else "",
         tr("median {time}", time=time_text(total.seconds)) if total.seconds is not None else "",
         tr("{n} tokens", n=f"{total.tokens:,}") if total.tokens else "",
         dollars(total.cost) if total.cost else "",

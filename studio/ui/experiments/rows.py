@@ -114,8 +114,8 @@ def _outputs(results: Results, found: DecidingStep) -> Row:
     def card(title: str, token: str, task: TaskRun | None) -> CardRow:
         text = "\n".join(_output_lines(results, task)) if task else tr("It did not come to it.")
         text = opening(text, LONG) or tr("It wrote nothing.")
-        if _targets(task) and _targets(found.failed) != _targets(found.passed):
-            text += f"\n→ {_targets(task)}"
+        if route := found.other_route(task):
+            text += f"\n→ {route}"
         return CardRow(title, token, [Block(text)])
 
     return marked_pair(
@@ -136,7 +136,3 @@ def _output_lines(results: Results, task: TaskRun) -> Iterator[str]:
         else:
             value = StandIns().hide(value)
             yield f"{key}: {value if isinstance(value, str) else to_json(value)}"
-
-
-def _targets(task: TaskRun | None) -> str:
-    return ", ".join(target for _, target in task.ended.routes) if task and task.ended else ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from studio.debugger.threads.compare import key_history
+from studio.debugger.threads.key_history import key_history
 from studio.debugger.threads.steps import Step
 from studio.ui.kit.feed.rows import Block, Caption, CardRow, Row
 from studio.ui.kit.i18n import tr

@@ -14,8 +14,8 @@ from studio.ui.kit.i18n import tr
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.theme import XS, L, S, icon
 from studio.ui.kit.widgets import EmptyState, button, column, frame, label, row
+from studio.ui.run.comparing.dialog import compare_step
 from studio.ui.run.view import Panel, RunView
-from studio.ui.timeline.compare_dialog import show_comparison
 from studio.ui.timeline.track import Track
 from studio.ui.workspace.shell import Shell
 
@@ -128,4 +128,4 @@ class TimelinePanel(Panel):
 
     def _compare(self, other: Step | None = None) -> None:
         if step := self.view.step:
-            self.shell.spawn(show_comparison(self.shell, self._session.thread, step, other))
+            self.shell.spawn(compare_step(self.shell, self._session, step, other))

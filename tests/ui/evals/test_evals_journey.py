@@ -129,7 +129,7 @@ def test_cases_are_saved_imported_run_opened_and_compared(run, server):
     ui.click("Run both", dialog)
     ui.until(lambda: dialog.evaluating.evaluations and not dialog.evaluating.running)
     score, _, cost = (bars for _, bars in dialog.chart.measures)
-    assert [text for _, text in score] == ["50%", "50%"] and cost[0][0] < cost[1][0] == 1
+    assert [bar.text for bar in score] == ["50%", "50%"] and cost[0][0] < cost[1][0] == 1
     run.click("Close", dialog)
 
     click_row(ui, cases.table, 1, double=True)

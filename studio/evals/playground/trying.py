@@ -1,9 +1,8 @@
-"""Tries one model call again with another prompt or model, on the state that it had."""
+"""Runs a model call again on the state that it had, and applies what was tried."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any, Literal
 
 from studio.core.errors import ErrorCode, StudioError
@@ -18,25 +17,19 @@ from studio.debugger.threads.values import is_message, message_text
 from studio.documents import Document
 from studio.documents.written import WrittenDocument
 from studio.evals import prompts
+from studio.evals.playground import options as model_options
+from studio.evals.playground.tries import Attempt, Setup, Tries
 from studio.evals.sharing import Sharing
 from studio.evals.versions import CURRENT, Versions
 from studio.model.agents import form_of, is_prebuilt
 from studio.model.places import locate
 from studio.model.project import Project
-from studio.protocol import packing
 from studio.protocol.calls import CallEnded, CallStarted, likeness
 from studio.protocol.requests import Options, Trial, TryNode
 from studio.source.patches.splices import refusal
 
 Reach = Literal["all", "own"]
 """Whom a change to a shared text is for: all who use it, or the agent that made the call."""
-
-
-@dataclass(frozen=True)
-class Attempt:
-    span: Span
-    sent: Any
-    reply: Any
 
 
 class Playground:
@@ -47,8 +40,12 @@ class Playground:
         self._versions = Versions(document, session.history)
         self._request = _request(document.project, trace, span, session.options)
         output = span.ended.output if span.ended else None
-        sent, reply = (p and trace.thread.value(p).plain() for p in (span.started.input, output))
-        self.original = Attempt(span, sent, reply)
+        sent, reply, settings = (
+            packed and trace.thread.value(packed).plain()
+            for packed in (span.started.input, output, span.started.settings)
+        )
+        self.original = Attempt(span, sent, reply, settings or {})
+        self.tries = Tries(session.history, trace.thread.id, span.started)
         slots = prompts.slots_of(document, self._versions.modules()).values()
         own_slots = [slot for slot in slots if self._feeds(slot, span)]
         self.prompts = {slot.name: slot.text for slot in own_slots if not slot.is_model}
@@ -60,6 +57,8 @@ class Playground:
         self._card = _pictured_path(document.project, span)
         if sharing := self._sharing():
             self._models = sharing.own_models(self._models)
+        self.options = model_options.read(document, self._models, self._versions.modules())
+        """The model's options, as far as its profile or the code spells them out."""
 
     @property
     def model(self) -> str | None:
@@ -70,46 +69,80 @@ class Playground:
     def models(self) -> list[str]:
         return list(self._document.project.resources("models")) or [self.model or ""]
 
-    async def attempt(self, texts: Mapping[str, str], model: str | None = None) -> Attempt:
-        """Run the node up to the end of this call, and no further. Nothing is saved."""
+    def options_of(self, model: str | None) -> dict[str, Any]:
+        """Another profile has options of its own. Another name takes the present ones."""
+        if not (model and self._models and model in self._document.project.resources("models")):
+            return self.options
+        return model_options.read(self._document, [replace(self._models[0], text=model)], {})
+
+    async def attempt(self, setup: Setup) -> Attempt:
+        """Run the node up to the end of this call, and no further. Only the try is kept."""
         variant, session = self._versions.open(CURRENT), self._session
-        self._fill(variant, self._wanted(texts, model))
+        self._fill(variant, setup)
         program = variant.program()
         lease = session.runners.new_lease(program)
         try:
             await lease.load(program, session.options.config or {}, session.options.context)
-            return _attempt(await lease.call(self._request))
+            trial = await lease.call(self._request)
         finally:
             lease.runner.kill()
+        texts = {**self.prompts, **setup.prompts}
+        given = self.options_of(setup.model) | setup.options
+        chosen = {k: v for k, v in given.items() if v is not None}
+        attempt = _attempt(trial, Setup(texts, setup.model or self.model, chosen))
+        self.tries.keep(attempt)
+        return attempt
 
-    def apply(
-        self, texts: Mapping[str, str], model: str | None = None, reach: Reach | None = None
-    ) -> None:
+    def as_in(self, attempt: Attempt) -> Setup:
+        """The setup that makes the call as a try made it. A prompt that has gone is left out."""
+        tried = attempt.setup
+        texts = {name: text for name, text in tried.prompts.items() if name in self.prompts}
+        return Setup(
+            texts, tried.model, dict.fromkeys(self.options_of(tried.model)) | tried.options
+        )
+
+    def apply(self, setup: Setup, reach: Reach | None = None) -> None:
         """With no `reach`, a change to what other code uses is refused. The error's `own` says
         whether the agent could have a copy."""
         self._document.require_editable()
-        wanted, sharing = self._wanted(texts, model), self._sharing()
+        wanted, sharing, options = self._wanted(setup), self._sharing(), self._new_options(setup)
         changed = {
             self._slots[x]: text for x, text in wanted.items() if text != self._slots[x].text
         }
-        if sharing and reach != "all" and (others := sharing.others(changed)):
-            if reach == "own":
+        touched = {*changed, *(self._models if options else ())}
+        if sharing and reach != "all" and (others := sharing.others(touched)):
+            if reach == "own" and not options:
                 sharing.change_own(changed)
                 return
             error = refusal(Text("Other code uses this too:"), others)
-            error.values.update(own=sharing.can_change_own(changed))
+            error.values.update(own=not options and sharing.can_change_own(changed))
             raise error
-        self._fill(self._document, wanted)
+        self._fill(self._document, setup)
 
     def _sharing(self) -> Sharing | None:
         """In a drawn project, each prompt is a field of one part."""
         document = self._document
         return Sharing(document, self._card) if isinstance(document, WrittenDocument) else None
 
-    def _fill(self, document: Document, wanted: Mapping[str, str]) -> None:
-        prompts.fill(document, wanted, Text("Apply prompt"), self._versions.modules())
+    def _new_options(self, setup: Setup) -> dict[str, Any]:
+        had = self.options_of(setup.model)
+        # What is not shown may still be set, by an expression, so its removal counts.
+        return {k: value for k, value in setup.options.items() if had.get(k, ...) != value}
 
-    def _wanted(self, texts: Mapping[str, str], model: str | None) -> dict[str, str]:
+    def _fill(self, document: Document, setup: Setup) -> None:
+        label, files = Text("Apply prompt"), self._versions.modules()
+        wanted, options = self._wanted(setup), self._new_options(setup)
+        if isinstance(document, WrittenDocument):
+            with document.adoption(label):  # Both are one undo step.
+                prompts.fill(document, wanted, label, files)
+                model_options.fill(document, [s.name for s in self._models], options, label, files)
+            return
+        is_profile = setup.model in document.project.resources("models")
+        model_options.check(document, (setup.model if is_profile else self.model) or "", options)
+        prompts.fill(document, wanted, label, files, options)
+
+    def _wanted(self, setup: Setup) -> dict[str, str]:
+        texts, model = setup.prompts, setup.model
         if unknown := texts.keys() - self.prompts.keys():
             raise StudioError(
                 ErrorCode.REQUEST,
@@ -117,12 +150,12 @@ class Playground:
                 prompt=min(unknown),
                 prompts=", ".join(self.prompts) or Text("none"),
             )
-        if model and not self._models:
+        if (model or setup.options) and not self._models:
             raise StudioError(
                 ErrorCode.REQUEST,
                 "The code does not spell out this model's name, so it cannot be changed.",
             )
-        return {**texts, **{slot.name: model for slot in self._models if model}}
+        return {**texts, **{slot.name: model or slot.text for slot in self._models}}
 
     def _feeds(self, slot: prompts.Slot, span: Span) -> bool:
         if isinstance(slot, prompts.Setting):
@@ -195,7 +228,7 @@ def _sent(thread: Thread, call: Span) -> list[Any]:
     return [likeness(each) if is_message(each) else each for each in sent]
 
 
-def _attempt(trial: Trial) -> Attempt:
+def _attempt(trial: Trial, setup: Setup) -> Attempt:
     begun = {e.id: e for e in trial.calls if isinstance(e, CallStarted) and e.kind == "model"}
     ended = next(
         (e for e in reversed(trial.calls) if isinstance(e, CallEnded) and e.id in begun), None
@@ -205,11 +238,4 @@ def _attempt(trial: Trial) -> Attempt:
             ErrorCode.REQUEST,
             trial.error.message if trial.error else "The node called no model this time.",
         )
-    started = begun[ended.id]
-    span = Span("model", started.name, started.time, 0, started=started, ended=ended)
-    span.seconds, span.error = ended.seconds, ended.error
-    span.status = "failed" if ended.error else "done"
-    sent, reply = (
-        p and packing.unpack(p, packing.plain_object) for p in (started.input, ended.output)
-    )
-    return Attempt(span, sent, reply)
+    return Attempt.of(begun[ended.id], ended, setup)

@@ -1,0 +1,1 @@
+"""Compares two runs: their states, their paths and their calls."""

@@ -1,0 +1,1 @@
+"""Tries one model call again with another prompt, model or options."""

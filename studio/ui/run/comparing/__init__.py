@@ -1,0 +1,1 @@
+"""Shows two runs side by side."""

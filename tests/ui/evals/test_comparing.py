@@ -1,0 +1,79 @@
+"""Two threads side by side, the playground's tries, and a comparison's verdict, in the window."""
+
+import json
+
+from studio.model import edits
+from studio.ui.kit.feed.rows import CardRow, Pair
+from studio.ui.run.comparing.dialog import CompareDialog
+from tests.ui.evals.test_evals_journey import click_row, prompt, said, server
+
+__all__ = ["server"]
+
+
+def marked(feed):
+    """The words that are marked as changed, on the left and on the right."""
+    pairs = ((row.left, row.right) for row in feed.rows if isinstance(row, Pair))
+    cards = (side for pair in pairs for side in pair if isinstance(side, CardRow))
+    return [b.text[start:end] for card in cards for b in card.blocks for start, end in b.marks]
+
+
+def test_a_run_is_compared_with_another_thread(run, server):
+    ui, project, first = run.ui, run.ui.workspace.project, run.session.thread.id
+    edits.configure(project, project.root, project.root.node("agent"), {"system": "Be kind."})
+    ui.run(run.parts.runs.run({"messages": ["Hello"]}, fresh=True))
+    run.rest()
+    run.command("run.compare")
+    dialog = ui.dialog()
+    threads = dialog.sides[0].threads
+    threads.setFocus()
+    ui.press("Down")
+    ui.until(lambda: dialog.summary.text() == "They have no step in common.")
+    assert threads.currentData() == first and marked(dialog.feed) == ["brief", "kind"] * 2
+    assert dialog.feed.rows[0].left.title == "Model calls: 1 · 6 tokens · $0.000002"
+
+
+def test_tries_are_there_again_and_one_is_applied(run, server):
+    ui = run.ui
+    run.command("show.trace")
+    click_row(ui, ui.editor.evals.trace.table, 2)
+    ui.click("Playground")
+    dialog = ui.dialog()
+    for count, (text, option) in enumerate([("Be warm.", "0.9"), ("Be cold.", "0")], 1):
+        ui.fill("agent.system", text, dialog)
+        ui.fill("Options", f"temperature = {option}", dialog)
+        ui.click("Try", dialog)
+        ui.until(lambda count=count: dialog.right.count() == count)
+    assert [each.body.get("temperature") for each in server.requests] == [None, 0.9, 0]
+    run.click("Close", dialog)
+
+    ui.click("Playground")
+    dialog = ui.dialog()
+    dialog.right.setFocus()
+    ui.press("Up")
+    assert "Heard Be warm." in said(dialog.feed) and marked(dialog.feed)[:2] == ["brief", "warm"]
+    ui.click("Edit from this try", dialog)
+    run.click("Apply to the node", dialog)
+    project = ui.workspace.project
+    profile = project.resources("models")[project.root.node("agent").settings["model"]]
+    assert (prompt(ui), profile.settings["temperature"]) == ("Be warm.", 0.9)
+    project.undo()
+    assert (prompt(ui), list(project.resources("models"))) == ("Be brief.", ["main"])
+
+
+def test_a_small_gain_is_called_noise_and_a_cases_runs_are_compared(run, server):
+    ui, cases = run.ui, run.ui.editor.evals.cases
+    large = "lambda s: 0.5 if 'mini' in s['messages'][-1].response_metadata['model_name'] else 0.9"
+    case = {"input": "Hi", "expect": [{"python": large, "at_least": 0.7}]}
+    cases.saved.file.write_text("\n".join(json.dumps(case | {"name": name}) for name in "ab"))
+    run.command("show.cases")
+    ui.until(lambda: cases.table.rows)
+    ui.click("Compare…", cases)
+    dialog = ui.dialog()
+    dialog.pickers[1][1].setCurrentText("gpt-4o")
+    ui.click("Run both", dialog)
+    verdict = ui.until(dialog.verdict.text)
+    assert "Mean score, B against A. Within the noise: +0.40" in verdict
+    assert [bar.text for bar in dict(dialog.chart.measures)["Mean score"]] == ["0.50", "0.90"]
+    ui.click("Compare this case’s runs", dialog)
+    runs = ui.until(lambda: ui.window.findChild(CompareDialog))
+    assert {"gpt-4o-mini", "gpt-4o"} <= set(said(runs.feed))
