@@ -26,8 +26,8 @@ def _package(
     document: Document, folder: Path, server: bool | None, documents: bool | None
 ) -> Package:
     if not document.target.is_project:
-        program = document.program()
-        return build_service(document.target, program.module, program.import_paths)
+        graph, program = document.project.root, document.program()
+        return build_service(document.target, graph, program.module, program.import_paths)
     parts, last = (document.project, document.kinds, document.target.folder), last_extras(folder)
     extras = Extras(
         last.server if server is None else server,

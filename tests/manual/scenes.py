@@ -9,17 +9,17 @@ from urllib.request import urlopen
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QCheckBox
 
 from studio.debugger import breakpoints
 from studio.protocol.requests import Breakpoint
 from studio.target import DataFolder
 from studio.ui.canvas.drawing.card_art import tool_spots
-from tests.manual.pages import DOCS, ROOT, apply_diff, blocks
+from tests.manual.pages import ROOT, copy_shop
 from tests.support.canvas import Pointer
 from tests.support.remote import free_port
 from tests.support.running import Running
-
-GUIDES = DOCS / "guides"
+from tests.ui.evals import test_experiments as reruns
 
 
 class Stage:
@@ -31,14 +31,8 @@ class Stage:
         self.run.open(target)
         self.ui.until(lambda: hasattr(self.ui.editor, "evals"))
 
-    def shop(self, *finished):
-        """A copy of the shop, with the edits of these guides."""
-        folder = shutil.copytree(GUIDES / "shop", self.ui.folder / "shop")
-        for guide in finished:
-            for language, text in blocks(GUIDES / f"{guide}.md"):
-                if language == "diff":
-                    apply_diff(text, folder)
-        return folder
+    def shop(self, guide):
+        return copy_shop(self.ui.folder / "shop", guide)
 
     def ask(self, message):
         self.ui.press("Ctrl+F5")
@@ -137,7 +131,7 @@ def first_agent(stage):
 
 def your_agent(stage):
     ui, run = stage.ui, stage.run
-    stage.open(stage.shop() / "agent.py")
+    stage.open(stage.shop("your-agent") / "agent.py")
     stage.break_before_tool("refund")
     stage.show("agent-open")
     stage.ask("Where is my order A123?")
@@ -159,7 +153,7 @@ def your_agent(stage):
 
 def failing_test(stage):
     ui, run = stage.ui, stage.run
-    shop = stage.shop("your-agent")
+    shop = stage.shop("tests-and-apps")
     stage.debug_command("pytest", shop, "At a failed pytest test")
     ui.until(lambda: ui.find_all("Let it go on"), timeout=60)
     ui.editor.bottom.show_tab("timeline")
@@ -178,7 +172,7 @@ def failing_test(stage):
 
 def web_app(stage):
     ui, run = stage.ui, stage.run
-    shop, port = stage.shop("your-agent", "tests-and-apps"), free_port()
+    shop, port = stage.shop("why-it-went-wrong"), free_port()
     breakpoints.save(DataFolder.at(shop / ".sgstudio"), [Breakpoint("tool", tool="refund")])
     stage.debug_command(f"uvicorn app:app --port {port}", shop)
     ui.until(lambda: "Uvicorn running" in run.parts.console.text.toPlainText())
@@ -198,9 +192,32 @@ def web_app(stage):
     stage.close_command()
 
 
+def why_it_went_wrong(stage):
+    ui, run = stage.ui, stage.run
+    stage.open(stage.shop("why-it-went-wrong") / "agent.py")
+    stage.ask("Refund B456 now!")
+    dialog = reruns.ask(run, "Find the deciding step…")
+    next(box for box in dialog.findChildren(QCheckBox) if box.text() == "not").click()
+    reruns.choose(run, dialog, "Kind", "Calls the tool")
+    ui.fill("Expected", "refund", dialog)
+    reruns.allow(run, dialog)
+    stage.show("why-ask")
+    reruns.begin(run, dialog)
+    assert reruns.results(run).rows[0].text == "“model” decided it."
+    stage.show("why-found")
+    run.command("show.timeline")
+    dialog = reruns.ask(run, "Run many times…")
+    reruns.choose(run, dialog, "From", "model (after Step 5)")
+    reruns.choose(run, dialog, "Run", "Only that node")
+    reruns.choose(run, dialog, "Group by", "Tool calls")
+    reruns.begin(run, dialog)
+    assert [row.title for row in reruns.shares(reruns.results(run))] == ["15 of 20", "5 of 20"]
+    stage.show("why-times")
+
+
 def keep_it_fixed(stage):
     ui, run = stage.ui, stage.run
-    shop = stage.shop("your-agent", "tests-and-apps")
+    shop = stage.shop("why-it-went-wrong")  # The picture shows the old prompt.
     stage.open(shop / "agent.py")
     stage.ask("Where is my order A123?")
     run.command("run.save_test")
@@ -237,7 +254,7 @@ def ship_it(stage):
 def tour(stage):
     """The README's animation."""
     ui, run = stage.ui, stage.run
-    stage.open(stage.shop() / "agent.py")
+    stage.open(stage.shop("your-agent") / "agent.py")
     stage.break_before_tool("refund")
     ui.editor.bottom.show_tab("timeline")
     stage.show("tour", "Open the agent that you have, and set a breakpoint on a tool")
@@ -252,4 +269,13 @@ def tour(stage):
     stage.show("tour", "Run on from there, as a new branch")
 
 
-SCENES = [first_agent, your_agent, failing_test, web_app, keep_it_fixed, ship_it, tour]
+SCENES = [
+    first_agent,
+    your_agent,
+    failing_test,
+    web_app,
+    why_it_went_wrong,
+    keep_it_fixed,
+    ship_it,
+    tour,
+]

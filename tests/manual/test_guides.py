@@ -1,4 +1,4 @@
-"""Follows the README and the guides in order, as a reader does.
+"""Follows the README, the guides and the reference pages that set an example up.
 
 An `sh` block is run, a `diff` is applied, and a `text` block must be in what the last commands
 printed, with `…` for anything. A command must succeed, unless its comment says `exits with 1`.
@@ -17,7 +17,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.manual.pages import DOCS, ROOT, apply_diff, blocks, command_lines
+from tests.manual.pages import DOCS, GUIDES, ROOT, apply_diff, blocks, command_lines, copy_shop
 from tests.manual.scenes import Stage, draw_haiku_desk
 from tests.support.cli import sgstudio
 from tests.support.remote import free_port
@@ -27,7 +27,11 @@ __all__ = ["loop", "no_spare_runner", "ui", "usual_garbage_collection"]
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the folders are those of Linux")
 
-GUIDES = re.findall(r"\]\((guides/.*?\.md)\)", (DOCS / "README.md").read_text("utf-8"))
+FOLLOWED = [ROOT / "README.md", *GUIDES] + [
+    page
+    for page in sorted(DOCS.glob("*.md"))
+    if any(" " in language or text.startswith("cp -r ") for language, text in blocks(page))
+]
 INSTALLS_OR_TESTS = re.compile(r"sudo |uv run pytest")
 
 
@@ -36,18 +40,20 @@ class Terminal:
 
     def __init__(self, ui, opened, servers):
         self.ui, self.opened, self.servers, self.port = ui, opened, servers, free_port()
+        self.checkpoint = ""
 
     def enter(self, line):
         status = int("exits with 1" in line)
         line = re.sub(r"uv run (--extra \w+ )?", "", line).replace("8000", str(self.port))
         line = re.sub(r"exec --window.*? -- ", "exec -- ", line)  # Nobody is there to continue.
+        line = line.replace("CHECKPOINT", self.checkpoint)
         first, *words = map(os.path.expanduser, shlex.split(line, comments=True))
         if first == "cd":
             os.chdir(*words)
             return ""
         if "--port" in words:
             return self.serve(line)
-        if first == "sgstudio" and words[:1] != ["exec"]:
+        if first == "sgstudio" and words[:1] != ["exec"] and ">" not in words:
             result = sgstudio(*words or ["open"])
             ended, printed = result.status, result.out + result.err
             if self.opened:
@@ -59,6 +65,8 @@ class Terminal:
             done = subprocess.run(line, shell=True, input="yes\n", capture_output=True, text=True)
             ended, printed = done.returncode, done.stdout + done.stderr
         assert ended == status, f"{line}\n{printed}"
+        if marked := re.search(r"(\w{8})  .*← decided here", printed):
+            self.checkpoint = marked[1]
         return printed
 
     def serve(self, line):
@@ -84,6 +92,8 @@ def follow(page, terminal):
             printed = "".join(map(terminal.enter, lines))
         elif language == "diff":
             apply_diff(text, Path.cwd())
+        elif " " in language:
+            Path(language.split()[1]).write_text(text, "utf-8")
         elif language == "csv":
             assert text in [file.read_text("utf-8") for file in Path.cwd().glob("*.csv")]
         elif language == "text":
@@ -92,10 +102,16 @@ def follow(page, terminal):
                 assert re.search(pattern, printed), f"{page.name} shows\n{line}\nof\n{printed}"
 
 
-def test_the_readme_and_the_guides_can_be_followed(ui, tmp_path, monkeypatch):
+def test_every_guide_is_followed():
+    assert sorted(GUIDES) == sorted((DOCS / "guides").glob("*.md"))
+
+
+@pytest.mark.parametrize("page", FOLLOWED, ids=lambda page: page.stem)
+def test_a_page_can_be_followed(page, ui, tmp_path, monkeypatch):
     clone = tmp_path / "clone"
     for folder in ("docs/guides/shop", "projects/order-desk"):
         shutil.copytree(ROOT / folder, clone / folder, ignore=shutil.ignore_patterns(".sgstudio"))
+    monkeypatch.chdir(clone)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("XDG_DOCUMENTS_DIR", str(tmp_path / "Documents"))
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
@@ -104,10 +120,10 @@ def test_the_readme_and_the_guides_can_be_followed(ui, tmp_path, monkeypatch):
     monkeypatch.delenv("PYTEST_CURRENT_TEST")
     opened = []
     monkeypatch.setattr("studio.ui.app.launch.main", opened.append)
-    draw_haiku_desk(Stage(ui))
-    ui.finish()
-    assert len(GUIDES) == len(list((DOCS / "guides").glob("*.md")))
-    for page in [ROOT / "README.md", *(DOCS / name for name in GUIDES)]:
-        monkeypatch.chdir(clone)
-        with contextlib.ExitStack() as servers:
-            follow(page, Terminal(ui, opened, servers))
+    if page == GUIDES[0]:
+        draw_haiku_desk(Stage(ui))
+        ui.finish()
+    elif page in GUIDES[2:]:  # The second guide makes this copy.
+        copy_shop(tmp_path / "shop", page.stem)
+    with contextlib.ExitStack() as servers:
+        follow(page, Terminal(ui, opened, servers))

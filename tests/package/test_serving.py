@@ -250,3 +250,19 @@ def test_a_hand_written_graph_on_redis_outlives_a_dropped_stream(redis_url, tmp_
         done = http.post("a/resume", json={"answer": "yes"})
         assert done.json()["values"]["answer"] == "yes"
         assert "agent_runs_started_total 2.0" in http.get(f"{process.url}/metrics").text
+
+
+@pytest.mark.parametrize(
+    ("code", "why"),
+    [
+        ("app = RunnableLambda(len) | str", "A chain cannot be served"),
+        ("app = create_agent('openai:m')\napp.invoke({})", "would call app.invoke()"),
+    ],
+)
+def test_a_program_whose_server_would_not_start_is_not_exported(code, why, tmp_path):
+    imports = "from langchain.agents import create_agent\n"
+    imports += "from langchain_core.runnables import RunnableLambda\n"
+    (file := tmp_path / "mine.py").write_text(imports + code)
+    exported = sgstudio("export", file, "-o", tmp_path / "out", "--server")
+    assert exported.status == 2 and why in exported.err
+    assert not (tmp_path / "out").exists()

@@ -22,6 +22,8 @@ from studio.compiler.package.requirements import Installed, distribution_of
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.model.analysis.trees import nodes_in
+from studio.model.chains import is_chain
+from studio.model.graph import Graph
 from studio.model.syntax import parse_expression, parse_module
 from studio.target import Target, is_notebook
 
@@ -31,9 +33,11 @@ _MODEL_NAME = re.compile(r"""["'](\w+)[:/][\w.:-]+["']""")
 """LangChain imports a vendor's package for a name such as "openai:gpt-5"."""
 
 
-def build_service(target: Target, module: str, import_paths: Sequence[str]) -> Package:
+def build_service(
+    target: Target, graph: Graph, module: str, import_paths: Sequence[str]
+) -> Package:
     """Build it without running anything. `module` is the file's name on `import_paths`."""
-    _refuse_unservable(target, module)
+    _refuse_unservable(target, graph, module)
     with contents.reading_files():
         return _build(target, module, list(map(Path, import_paths)))
 
@@ -104,10 +108,14 @@ def _unfollowed(config: dict[str, Any], target: Target) -> Iterator[Text]:
         yield Text("Set what langgraph.json sets: {names}.", names=", ".join(target.env))
 
 
-def _refuse_unservable(target: Target, module: str) -> None:
+def _refuse_unservable(target: Target, graph: Graph, module: str) -> None:
     file = target.file.name
     if is_notebook(file):
         raise StudioError(ErrorCode.EXPORT, "A notebook cannot be served. Save it as a .py file.")
+    if is_chain(graph):
+        raise StudioError(
+            ErrorCode.EXPORT, "A chain cannot be served. Call it from a node of a graph."
+        )
     if not target.entry:
         raise StudioError(
             ErrorCode.EXPORT, "Name the graph to serve, as in {file}:graph.", file=file

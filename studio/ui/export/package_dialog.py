@@ -87,8 +87,8 @@ class ServerDialog(_FolderDialog):
             raise StudioError(
                 ErrorCode.FORM, "Save your changes first. The saved files are copied."
             )
-        program = document.program()
-        return partial(build_service, document.target, program.module, program.import_paths)
+        graph, program = document.project.root, document.program()
+        return partial(build_service, document.target, graph, program.module, program.import_paths)
 
 
 class PackageDialog(_FolderDialog):
