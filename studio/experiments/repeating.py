@@ -53,7 +53,10 @@ class Repeat(Experiment):
         through = [each for each in branches_through(session.thread, step) if not each.experiment]
         branch = session.branch if session.branch in through else (through or [step.branch])[-1]
         assert branch
-        name = next(iter(step.saved.next), "")
+        # Idle middleware is folded away, so the next node is the one that comes after it.
+        folded = (s for s in branch.path_to() if s.is_idle and s.unfolded is step.unfolded)
+        self._lead = [step, *(s for s in folded if s.index > step.index and s.saved.next)]
+        name = next(iter(self._lead[-1].saved.next), "")
         point = Point(step.id, (*step.path, name), (*step.place, name))
         super().__init__(document, session, branch, times, settings, by, [point])
         self._fork = replace(fork, pace="continue", redo_finished=True)
@@ -63,16 +66,15 @@ class Repeat(Experiment):
         step = self._step
         later = self._tasks_after(step.index)
         if self._alone:
-            own = {
-                t.id for t in later if t.step and t.step.saved.checkpoint == step.saved.checkpoint
-            }
+            starts = {each.saved.checkpoint for each in self._lead}
+            own = {t.id for t in later if t.step and t.step.saved.checkpoint in starts}
             return [t for t in later if t.is_within(own) or t.id in step.saved.namespace]
         return later
 
     async def _conduct(self) -> None:
         if isinstance(self._by, str) and self._by not in (OUTPUT, ROUTE, TOOLS):
             await self._session.load()  # Expressions are evaluated there.
-        stops = [Breakpoint("after", path) for path in self._step.next] if self._alone else []
+        stops = [Breakpoint("after", path) for path in self._lead[-1].next] if self._alone else []
 
         async def once(number: int) -> None:
             await self._rerun(0, self._fork, self._judge, stops=stops)
@@ -94,9 +96,10 @@ class Repeat(Experiment):
         result.value = to_json(outcome.public(value))
 
     def _made(self, outcome: RunOutcome) -> Step | None:
-        """The step that the rerun made first, in the graph where it began."""
+        """The step that the rerun's node made, in the graph where it began."""
         own = (s for s in outcome.branch.steps if s.saved.namespace == self._step.saved.namespace)
-        return next((step for step in own if step.saved.source == "loop"), None)
+        made = [step for step in own if step.saved.source == "loop"]
+        return next(iter(made[len(self._lead) - 1 :]), None)
 
     async def _value(self, by: str, outcome: RunOutcome) -> Any:
         if by == OUTPUT:

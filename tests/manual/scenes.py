@@ -207,7 +207,6 @@ def why_it_went_wrong(stage):
     stage.show("why-found")
     run.command("show.timeline")
     dialog = reruns.ask(run, "Run many times…")
-    reruns.choose(run, dialog, "From", "model (after Step 5)")
     reruns.choose(run, dialog, "Run", "Only that node")
     reruns.choose(run, dialog, "Group by", "Tool calls")
     reruns.begin(run, dialog)

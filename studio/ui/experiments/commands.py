@@ -74,7 +74,9 @@ class Experiments(QObject):
         rules = self._rules
         step, branch = rules.step, rules.branch
         assert step and branch
-        maker = None if rules.can_continue and not rules.in_past else maker_of(step)
+        # A search shows the idle step right before the node that it blames.
+        is_start = step.is_idle if rules.in_past else rules.can_continue
+        maker = None if is_start else maker_of(step.unfolded)
         start = start or (maker and maker.step) or step
         offered = await offered_expectations(self._shell, rules.session)
         await self._ask(RepeatDialog(self._shell, rules.session, branch, start, alone, offered))

@@ -9,6 +9,7 @@ from studio.ui.experiments.rows import ShareRow
 from studio.ui.kit.feed.rows import Pair
 from tests.experiments.conftest import Bench
 from tests.experiments.test_effects import paid
+from tests.manual.pages import copy_shop
 from tests.support.model_server import ModelServer
 from tests.support.running import LEFT
 
@@ -201,3 +202,12 @@ def test_a_node_runs_with_another_model_and_prompt_before_a_judge(run, monkeypat
     assert [(row.title, row.text) for row in shares(feed)] == [("3 of 3", "Passed")]
     assert "budget" in feed.rows[0].text and len(server.requests) == 1 + 3 + 3
     assert run.ui.workspace.graph.node("agent").settings["system"] == "Be brief."
+
+
+def test_reruns_start_at_the_model_and_not_at_its_idle_middleware(run, tmp_path):
+    run.open(copy_shop(tmp_path / "shop", "why-it-went-wrong") / "agent.py")
+    run.ui.run(run.parts.runs.run({"messages": ["Hello"]}))
+    run.rest()
+    dialog = ask(run, "Run many times…")
+    assert run.ui.find("From", QComboBox, dialog).currentText().startswith("model ")
+    dialog.reject()
