@@ -53,7 +53,18 @@ class WithOutcomes(Kind):
         if outcome_named(route.label) == name:
             return route.label
         # A label of the user's own might suggest the opposite, so the outcome is always shown.
-        return outcome_label(name) + ("" if route.label == route.target else f": {route.label}")
+        return after_outcome(outcome_label(name), route)
+
+
+def after_outcome(said: str, route: Part) -> str:
+    """An outcome's words and then the user's label, which may begin with them itself."""
+    if route.label == route.target:
+        return said
+    return (
+        route.label
+        if f"{route.label} ".casefold().startswith(f"{said} ")
+        else f"{said}: {route.label}"
+    )
 
 
 def outcome_of(route: Part) -> str:

@@ -78,6 +78,11 @@ RULE_FIELDS = (
     ),
 )
 
+_LINKING = {
+    *("if", "when", "is", "equals", "contains", "with", "than", "at"),
+    *("more", "less", "least", "most", "above", "below", "over", "under"),
+}
+"""The words with which a label may spell out an operator."""
 
 _NO_ROUTE = '''\
 class NoRouteError(ValueError):
@@ -132,9 +137,11 @@ def rule_route_text(route: Part) -> str:
 
 
 def repeats(label: str, rule: str) -> bool:
-    """Whether a label has no word that the rule lacks, as `billing` for `topic is billing`."""
-    said, known = (set(re.findall(r"[^\W_]+", text.casefold())) for text in (label, rule))
-    return bool(said) and said <= known | {"if", "when", "is"}
+    """Whether a label says part of the rule, as `billing` for `topic is billing`, or all of it."""
+    said, known = (
+        set(re.findall(r"[^\W_]+", text.casefold())) - _LINKING for text in (label, rule)
+    )
+    return bool(said and known) and (said <= known or known <= said)
 
 
 def words(groups: list[list[Part]]) -> str:

@@ -46,6 +46,7 @@ class SetState(NodeKind):
     description = "Sets keys to text, numbers or expressions."
     keywords = "assign variable constant update 赋值 变量 设置"
     fields: ClassVar[tuple[Field, ...]] = (VALUES,)
+    may_be_empty = True
 
     def starter(self, part: Part) -> Settings:
         return {"values": [{"key": "status", "value": "ready"}]}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from nodes_library._outcomes import after_outcome
 from nodes_library._writing import bare, imported, labels, router, update
 from studio.model.kinds import (
     END,
@@ -86,10 +87,7 @@ class MapOverList(RouterKind):
         return [none, replace(_EACH, label=unique_name(target, taken.__contains__))]
 
     def route_text(self, part: Part, route: Part) -> str:
-        usual = _EACH if _is_send(route) else _NONE
-        if route.label in (usual.label, route.target):
-            return usual.label
-        return f"{usual.label}: {route.label}"
+        return after_outcome((_EACH if _is_send(route) else _NONE).label, route)
 
     def concurrency(self, part: Part) -> int | None:
         limit: int | None = part["concurrency"]

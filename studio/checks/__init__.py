@@ -27,6 +27,7 @@ _GRAPH_RULES = (
     state.doubled_by_expression,
     unset.unset_keys,
     unread.unread_results,
+    unread.unread_decisions,
     unread.unread_items,
     functions.unknown_keys,
     functions.bad_returns,

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from studio.checks.subject import Subject
 from studio.core.text import Text
-from studio.model.kinds import Control, EdgeKind, Fix, Part, Problem, RouterKind
+from studio.model.kinds import END, Control, EdgeKind, Fix, NodeKind, Part, Problem, RouterKind
 from studio.model.kinds.key_usage import graph_parts, keys_needed
+from studio.model.kinds.part import is_error_route
 
 
 def unread_results(subject: Subject) -> Iterator[Problem]:
@@ -18,11 +19,9 @@ def unread_results(subject: Subject) -> Iterator[Problem]:
         for holder, field, (_, key) in part.references("key")
         if holder is part and field.collects and field.gives[:1] == ("list",) and key in part.keys
     ]
-    unread = {key for _, _, key in searches if not subject.keys[key].settings.get("output")}
-    for graph in subject.project.graphs.values() if unread else ():
-        for part in graph_parts(subject.project, subject.kinds, graph):
-            own = {key for search, _, key in searches if search.record is part.record}
-            unread -= keys_needed(part, unread) - (own - part.usage().reads)
+    unread = _unread(
+        subject, {key for *_, key in searches if not subject.keys[key].settings.get("output")}
+    )
     for part, field, key in searches:
         later = set(subject.paths.names(subject.paths.after(part.name))) if key in unread else ()
         nodes = (node for name, node in subject.nodes.items() if name in later)
@@ -37,6 +36,25 @@ def unread_results(subject: Subject) -> Iterator[Problem]:
             )
             fix = _append(model, "system", key)
             yield part.problem("unread-key", message, severity="warning", field=field.key, fix=fix)
+
+
+def unread_decisions(subject: Subject) -> Iterator[Problem]:
+    """An approval stops nothing by itself: a route has to follow its decision."""
+    for part in subject.nodes.values():
+        if not (isinstance(part.kind, NodeKind) and part.kind.asks and part.kind.router):
+            continue
+        keys = {key for _, field, (_, key) in part.references("key") if field.gives == ("bool",)}
+        edges = [edge for edge in subject.graph.edges_from(part.name) if not is_error_route(edge)]
+        target = next((edge.target for edge in edges if edge.target != END), None)
+        for key in _unread(subject, keys) if target else ():
+            message = Text(
+                "Nothing reads “{key}”, so “{target}” runs even if the person refuses. "
+                "Remove the edges that leave “{name}”, and draw them again.",
+                key=key,
+                target=target,
+                name=part.name,
+            )
+            yield part.problem("unread-key", message, severity="warning")
 
 
 def unread_items(subject: Subject) -> Iterator[Problem]:
@@ -55,6 +73,16 @@ def unread_items(subject: Subject) -> Iterator[Problem]:
                 )
                 fix = _append(node, "prompt", item)
                 yield node.problem("unread-key", message, severity="warning", fix=fix)
+
+
+def _unread(subject: Subject, keys: set[str]) -> set[str]:
+    """Those of these keys that no form reads and no code may read, in any graph."""
+    for graph in subject.project.graphs.values():
+        for part in graph_parts(subject.project, subject.kinds, graph) if keys else ():
+            usage = part.usage()
+            only_written = set() if part.python_entries() else usage.writes - usage.reads
+            keys = keys - (keys_needed(part, keys) - only_written)
+    return keys
 
 
 def _append(node: Part, setting: str, key: str) -> Fix | None:

@@ -85,3 +85,13 @@ def test_a_rule_whose_choice_was_never_made_is_flagged_unless_the_key_can_be_emp
     (problem,) = flagged(project_of(RULE), "bad-rule")
     assert "has no value" in problem.message
     assert not flagged(project_of(RULE.replace("'b']", "'b'] | None")), "bad-rule")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "path", "count"),
+    [("Say", ("ask", "say"), 1), ("{approved}", ("ask", "say"), 0), ("Say", ("say", "ask"), 0)],
+)
+def test_a_node_that_runs_whatever_a_person_decides_is_flagged(prompt, path, count):
+    ask = "approved = { type = 'bool' }\n[nodes.ask]\nkind = 'approval'\nquestion = 'Go?'\n"
+    project = project_of(STATE + ask + MODEL + CHAT.replace("Say", prompt), "START", *path, "END")
+    assert len(flagged(project, "unread-key")) == count

@@ -192,3 +192,24 @@ def test_a_rule_is_chosen_from_a_keys_choices_and_shown_on_its_edge(ui, mouse):
     assert shown(ui, "write")["publish"] == "topic is bug or topic is bill"
     run = graph_of(ui.workspace.project).invoke
     assert [run(given)["seen"][-1] for given in ({"topic": "bill"}, {})] == ["publish", "write"]
+
+
+def test_a_map_after_an_approval_runs_only_if_the_person_approves(ui, mouse, graph):
+    mouse.connect("write", "END")
+    plus(ui, mouse, "write", "approval\n")
+    plus(ui, mouse, "approval", "map\napproved\n")
+    mouse.connect("map over list", "publish")
+    assert shown(ui, "approval") == {"map over list": "approved", "END": "refused"}
+    for approved, count in ((True, 2), (False, 0)):
+        thread = Thread(graph_of(ui.workspace.project))
+        thread.run({"items": ["a", "b"]})
+        assert thread.answer(approved)["seen"].count("publish") == count
+
+
+def test_a_router_that_is_dropped_on_a_route_goes_on_that_route(ui, mouse, graph):
+    plus(ui, mouse, "write", "loop\n")
+    mouse.connect("loop", "write")
+    mouse.connect("loop", "END")
+    mouse.drag(mouse.in_palette("Map over list"), mouse.wire("loop", "END"))
+    assert shown(ui, "loop") == {"write": "again", "map over list": "done"}
+    assert shown(ui, "map over list") == {"END": "none"}

@@ -26,6 +26,8 @@ class NodeKind(Kind):
     """Whether it waits for a person."""
     counts_rounds: ClassVar[bool] = False
     """Whether it implements `rounds`."""
+    may_be_empty: ClassVar[bool] = False
+    """Whether it does nothing when it has no settings, and so can be there just for its router."""
     runs_tools: ClassVar[bool] = False
     """Whether it runs the tools that a model has called, which begins no new round of a loop."""
 

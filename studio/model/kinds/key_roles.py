@@ -43,13 +43,17 @@ def own_keys(parts: Parts, graph: Graph) -> set[str]:
     return own
 
 
-def idle_conversations(parts: Parts, graph: Graph) -> set[str]:
-    """The conversations that came with a node, and in which no node replies."""
-    starters = parts.project.starter_keys
-    idle = {k.name for k in graph.state.values() if holds_messages(k) and starters.get(k.id) == k}
-    for node in graph.nodes if idle else ():
-        idle -= parts.of(graph, node).usage().writes
-    return idle
+def lesser_inputs(parts: Parts, graph: Graph) -> set[str]:
+    """The keys that a node rewrites, and the starter conversations in which none replies."""
+    written = {name for node in graph.nodes for name in parts.of(graph, node).usage().writes}
+    lesser = set()
+    for name, key in graph.state.items():
+        if holds_messages(key):
+            if name not in written and parts.project.starter_keys.get(key.id) == key:
+                lesser.add(name)
+        elif name in written and not key.settings.get("input"):
+            lesser.add(name)
+    return lesser
 
 
 def deciding_keys(parts: Parts, graph: Graph) -> set[str]:

@@ -50,7 +50,7 @@ def route_text(project: Project, kinds: KindLookup, graph: Graph, edge: Edge) ->
         return edge.label
     part = Part(project, kinds, graph, owner)
     route = part.other(edge)
-    return (kind.route_text(part, route) if route.fields else "") or edge.label
+    return (kind.route_text(part, route) if route.fields or edge.router else "") or edge.label
 
 
 def set_label(route: Part, label: str, merge: Hashable = None) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from studio.core.paths import NodePath
 from studio.model.agents import TOOLS, is_prebuilt
 from studio.model.project import Change
-from studio.model.records import Edge, Note, Point
+from studio.model.records import END, Edge, Note, Point
 from studio.ui.canvas.drawing.artist import BADGE_REACH, Artist
 from studio.ui.canvas.drawing.decor import Decor
 from studio.ui.canvas.drawing.geometry import Box
@@ -38,6 +38,11 @@ class Display(Viewport):
         workspace.overlay.changed.connect(self._show_run)
         workspace.highlight_requested.connect(self._show_usage)
         workspace.reveal_requested.connect(self.reveal_selection)
+
+    def place_after(self, name: str) -> Point:
+        flow = self.scene.flow
+        ahead = flow.moved(self.scene.cards[name].box.centre, flow.pitch)
+        return self.scene.free_place(ahead, flow.point(0, flow.spacing - 10), ignored=END)
 
     def reveal_selection(self) -> None:
         whole = self.scene.full_bounds()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint
 
 from studio.model.agents import MADE_BY_LIBRARY
 from studio.model.kinds import Kind
-from studio.model.records import END, Edge, Note, Point
+from studio.model.records import Edge, Note, Point
 from studio.ui.canvas.display import Display
 from studio.ui.canvas.drawing.geometry import Box, snapped
 from studio.ui.canvas.drawing.parts import Card, Wire
@@ -21,11 +21,6 @@ class EditableDisplay(Display):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell.workspace)
         self.operations = Operations(shell, self)
-
-    def place_after(self, name: str) -> Point:
-        flow = self.scene.flow
-        ahead = flow.moved(self.scene.cards[name].box.centre, flow.pitch)
-        return self.scene.free_place(ahead, flow.point(0, flow.spacing - 10), ignored=END)
 
     def search(
         self, at: Point | None, source: str = "", route: bool = False, onto: Edge | None = None

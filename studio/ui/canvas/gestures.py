@@ -183,7 +183,7 @@ class MoveSelection(Gesture):
 
 
 class PlaceNode(Gesture):
-    """Drags a kind from the palette. A node lands anywhere or on an edge, a router on a node."""
+    """Drags a kind from the palette. It lands anywhere or on an edge; a router on a node too."""
 
     def __init__(self, canvas: EditableDisplay, kind: Kind) -> None:
         super().__init__(canvas, (math.inf, math.inf))
@@ -194,10 +194,8 @@ class PlaceNode(Gesture):
         return Box.at(lined_up(self.canvas, self.at), *CARD)
 
     def preview(self) -> None:
-        router = isinstance(self._kind, RouterKind)
-        self._landing = (
-            self.scene.card_at(self.at, 12) if router else self.canvas.wire_under(self._box())
-        )
+        card = self.scene.card_at(self.at, 12) if isinstance(self._kind, RouterKind) else None
+        self._landing = card or self.canvas.wire_under(self._box())
         self.canvas.aim_at(self._landing)
         self.canvas.update()
 

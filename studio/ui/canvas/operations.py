@@ -15,7 +15,7 @@ from studio.model import edits, rewiring, subgraphs
 from studio.model.agents import MADE_BY_LIBRARY
 from studio.model.cards import CARD
 from studio.model.graph import Graph
-from studio.model.kinds import Control, Kind, Part, Route, RouterKind, editing
+from studio.model.kinds import Control, Kind, Part, Route, RouterKind, editing, unique_name
 from studio.model.kinds.routes import chooser, likeliest, meanings, set_label
 from studio.model.records import (
     END,
@@ -30,7 +30,7 @@ from studio.model.records import (
     Router,
 )
 from studio.ui.canvas.display import Display
-from studio.ui.canvas.drawing.geometry import Box
+from studio.ui.canvas.drawing.geometry import Box, snapped
 from studio.ui.forms.library_node_dialog import LibraryNodeDialog
 from studio.ui.kit.dialogs.picker import Picker
 from studio.ui.kit.i18n import tr, translated
@@ -62,12 +62,10 @@ class Operations:
             return
         if isinstance(kind, RouterKind):
             if source := source or (onto.sources[0] if onto else ""):
-                self._start_router(source, "", kind)
+                self._route_after(source, kind, onto)
             else:
                 names = (START, *(node.name for node in self._graph.nodes))
-                entries = [
-                    Entry(name, partial(self._start_router, name, "", kind)) for name in names
-                ]
+                entries = [Entry(name, partial(self._route_after, name, kind)) for name in names]
                 Picker(self._view, tr("After which node?"), entries)
             return
         place = partial(self._place, at, source, route, onto)
@@ -84,9 +82,31 @@ class Operations:
                 self._shell, kind, lambda form: place(partial(form.write, project, graph.name, at))
             ).open()
 
+    def _route_after(self, source: str, kind: RouterKind, onto: Edge | None = None) -> None:
+        """A node makes only one choice, so a second one gets an empty node on one of its routes."""
+        project, graph, part = self._project, self._graph, self._chooser(source)
+        empty = next((each for each in self._kinds.nodes.values() if each.may_be_empty), None)
+        is_drawn = self._workspace.document.can(Capability.FORMS)
+        is_second = onto.kind is not EdgeKind.NORMAL if onto else part and part.kind is not kind
+        if not (is_second and empty and is_drawn):
+            self._start_router(source, "", kind)
+            return
+        node = Node(unique_name(kind.title.lower(), graph.has), empty.id)
+        at = snapped(self._view.place_after(source))
+        make = partial(edits.add_node, project, graph, node, at)
+        then = partial(self._start_router, node.name, "", kind)
+        self._place(at, "" if onto else source, False, onto, make, then)
+
     def _place(
-        self, at: Point, source: str, route: bool, onto: Edge | None, make: Callable[[], Node]
+        self,
+        at: Point,
+        source: str,
+        route: bool,
+        onto: Edge | None,
+        make: Callable[[], Node],
+        then: Callable[[], None] = lambda: None,
     ) -> None:
+        """`then` is called once the node is connected, unless a router had to be chosen."""
         needs_router = route and self._needs_router(source)
         if source and not needs_router:
             ending = (e for e in self._plain_edges(source) if e.target == END and not e.locked)
@@ -108,8 +128,11 @@ class Operations:
             def lead(chosen: Route | None) -> None:
                 with self._editing("Connect"):
                     self._lead_to_new(source, name, chosen)
+                then()
 
             self._decide(self._chooser(source), name, lead)
+        else:
+            then()
 
     def _lead_to_new(self, source: str, name: str, route: Route | None) -> None:
         """Draw an edge to a new node. If that route is drawn already, the node goes on it."""

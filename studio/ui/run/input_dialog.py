@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox
 from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.debugger.session import Session
 from studio.debugger.threads.thread import Thread
-from studio.model.kinds.key_roles import idle_conversations, own_keys
+from studio.model.kinds.key_roles import lesser_inputs, own_keys
 from studio.model.kinds.part import Parts
 from studio.model.project import Project
 from studio.protocol.graphs import GraphInfo
@@ -51,7 +51,7 @@ class InputDialog(FormDialog):
         parts = Parts(project, workspace.kinds)
         own = own_keys(parts, project.root)
         folded = own - set(info.input_schema.get("required", ()))
-        schema = _described(info.input_schema, project, idle_conversations(parts, project.root))
+        schema = _described(info.input_schema, project, lesser_inputs(parts, project.root))
         self.inputs = SchemaForm(schema, tr("Input"), types, folded=folded, nesting=_NESTING)
         report = session.backend.report
         demo = report.demo if report and not last_input else None

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
-from studio.core.paths import is_middleware
+from studio.core.paths import RESET, is_middleware
 from studio.debugger.step_names import graph_title, task_title
 from studio.debugger.threads.steps import Branch, Step, TaskRun
 from studio.debugger.threads.thread import Thread
@@ -188,7 +188,7 @@ class Lanes:
 
     def _place(self, lane: Lane, step: Step) -> None:
         strand, before = lane.strand_of(step), step.parent
-        self.has_middleware |= any(map(is_middleware, step.saved.next))
+        self.has_middleware |= any(is_middleware(x) and x != RESET for x in step.saved.next)
         last = strand.dots[-1] if strand.dots else None
         if before and last and before.branch is step.branch:
             # LangGraph saves one checkpoint before it applies the input and one after.

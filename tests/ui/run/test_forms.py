@@ -163,3 +163,17 @@ def test_the_form_asks_for_the_inputs_and_the_result_comes_first(ui, run):
         "Soon.",
     ]
     ui.click("Cancel", dialog)
+
+
+def test_a_key_that_a_node_rewrites_is_asked_for_after_the_other_inputs(ui, run):
+    run.open_toml("""
+        format = 1
+        edges = [{ from = "START", to = "a" }]
+        state = { draft = { type = "str" }, topic = { type = "str" } }
+        nodes.a = { kind = "set_state", values = [{ key = "draft", value = "{topic}{draft}" }] }
+    """)
+    ui.press("Ctrl+F5")
+    ui.dialog()
+    ui.type("tea")
+    run.submit("Run")
+    assert run.values == {"topic": "tea", "draft": "tea"}

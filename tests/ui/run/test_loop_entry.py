@@ -16,3 +16,4 @@ def test_the_edge_from_start_into_a_loop_is_shown_as_taken(run):
     run.open_toml(LOOP)
     run.start()
     assert {("START", "work"), ("work", "loop"), ("loop", "END")} <= run.taken()
+    assert run.parts.timeline.middleware.isHidden()
