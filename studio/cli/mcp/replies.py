@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-LIMIT = 1900
-"""Tokens in one reply. With the line that offers more, it stays under 2,000."""
-_TOKEN = re.compile(r"[A-Z]?[a-z]{1,4}|[A-Z]{1,2}|\d{1,3}|\s{2,8}|\n|\S")
-"""No vendor's tokenizer is at hand, so this errs on the side of too many."""
+LIMIT = 1400
+"""Pieces in one reply. A tokenizer makes up to 1.4 tokens of each, as of Chinese or Base64."""
+_TOKEN = re.compile(r"[A-Z]?[a-z]{1,4}|[A-Z]{1,2}|\s{2,8}|\n|\S")
 
 
 class Reply:
