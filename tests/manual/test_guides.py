@@ -1,10 +1,12 @@
 """Follows the README, the guides and the reference pages that set an example up.
 
 An `sh` block is run, a `diff` is applied, and a `text` block must be in what the last commands
-printed, with `…` for anything. A command must succeed, unless its comment says `exits with 1`.
+printed, with `…` for anything. A command must succeed, unless its comment says `exits with N`.
 """
 
+import asyncio
 import contextlib
+import json
 import os
 import re
 import shlex
@@ -20,6 +22,7 @@ import pytest
 from tests.manual.pages import DOCS, GUIDES, ROOT, apply_diff, blocks, command_lines, copy_shop
 from tests.manual.scenes import Stage, draw_haiku_desk
 from tests.support.cli import sgstudio
+from tests.support.mcp_client import coding_agent
 from tests.support.remote import free_port
 from tests.ui.conftest import loop, no_spare_runner, ui, usual_garbage_collection
 
@@ -43,7 +46,7 @@ class Terminal:
         self.checkpoint = ""
 
     def enter(self, line):
-        status = int("exits with 1" in line)
+        status = int(said[1]) if (said := re.search(r"exits with (\d)", line)) else 0
         line = re.sub(r"uv run (--extra \w+ )?", "", line).replace("8000", str(self.port))
         line = re.sub(r"exec --window.*? -- ", "exec -- ", line)  # Nobody is there to continue.
         line = line.replace("CHECKPOINT", self.checkpoint)
@@ -53,7 +56,7 @@ class Terminal:
             return ""
         if "--port" in words:
             return self.serve(line)
-        if first == "sgstudio" and words[:1] != ["exec"] and ">" not in words:
+        if first == "sgstudio" and words[:1] != ["exec"]:
             result = sgstudio(*words or ["open"])
             ended, printed = result.status, result.out + result.err
             if self.opened:
@@ -84,6 +87,11 @@ class Terminal:
         return ""
 
 
+def assert_shown(line, printed):
+    pattern = ".*".join(re.escape(part.strip()) for part in line.split("…"))
+    assert re.search(pattern, printed), f"The page shows\n{line}\nof\n{printed}"
+
+
 def follow(page, terminal):
     printed = ""
     for language, text in blocks(page):
@@ -98,8 +106,23 @@ def follow(page, terminal):
             assert text in [file.read_text("utf-8") for file in Path.cwd().glob("*.csv")]
         elif language == "text":
             for line in text.splitlines():
-                pattern = ".*".join(re.escape(part.strip()) for part in line.split("…"))
-                assert re.search(pattern, printed), f"{page.name} shows\n{line}\nof\n{printed}"
+                assert_shown(line, printed)
+
+
+def test_a_coding_agent_gets_the_replies_that_its_page_shows(tmp_path):
+    shop = copy_shop(tmp_path / "shop", "your-agent")
+
+    async def converse():
+        async with coding_agent("agent.py", folder=shop) as agent:
+            reply = ""
+            for line in dict(blocks(DOCS / "coding-agents.md"))["mcp"].splitlines():
+                tool, _, arguments = line.partition(" ")
+                if tool:
+                    reply = await agent.call(tool, **json.loads(arguments))
+                else:
+                    assert_shown(line, reply)
+
+    asyncio.run(converse())
 
 
 def test_every_guide_is_followed():

@@ -62,7 +62,7 @@ def calls(page):
     spans = [" ".join(span.split()) for span in SPAN.findall(prose(page))]
     lines += [f"sgstudio {x}" if x.split()[0] in COMMANDS and " -" in x else x for x in spans if x]
     found = (re.search(r"(?:^|uv run (?:--extra \w+ )?)sgstudio (.*)", line) for line in lines)
-    return [match[1].split(" && ")[0] for match in found if match]
+    return [re.split(" (?:&&|>) ", match[1])[0] for match in found if match]
 
 
 def mistake(call):
