@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import copy
 import statistics
+from collections.abc import Callable
 from functools import cache
 
 from studio.core.errors import ErrorCode, StudioError
@@ -20,6 +21,7 @@ from studio.evals.outcome import RunOutcome
 from studio.evals.results import Check, Result
 from studio.evals.runner_pool import RunnerPool
 from studio.protocol.evals import CheckState, Judge, Score
+from studio.protocol.events import Event
 from studio.protocol.packing import to_json
 
 _OUTPUT = 4000
@@ -28,6 +30,8 @@ _OUTPUT = 4000
 class Scorer:
     def __init__(self, judges: Document, pool: RunnerPool, concurrency: int) -> None:
         """Judges come from one document, so that all versions are measured alike."""
+        self.on_events: Callable[[list[Event]], None] = lambda events: None
+        """It is told of the judge's model calls, and of all else in the runners that it uses."""
         self._pool = pool
         self._slots = asyncio.Semaphore(concurrency)
         self._alone, self._apart = asyncio.Lock(), dict[int, Program]()
@@ -109,6 +113,7 @@ class Scorer:
             self._slots,
             self._pool.lease(program, case.config, context=case.context) as lease,
         ):
+            lease.on_events = self.on_events
             try:
                 return await asyncio.wait_for(lease.call(request), 300)
             except TimeoutError:

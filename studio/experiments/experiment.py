@@ -8,7 +8,6 @@ import time
 import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
 from typing import ClassVar, Literal, TypeVar
 
 from studio.core.errors import ErrorCode, StudioError
@@ -101,7 +100,7 @@ class Experiment(ABC):
         thread, tasks = self._thread, self._repeated()
         begun = {task.index for task in tasks}
         calls = [call for call in Trace(thread, self._branch).calls if call.task_index in begun]
-        if any(call.usage for call in calls):
+        if self._is_judged or any(call.usage for call in calls):
             await asyncio.to_thread(prices.warm)
         consent = effects.consent_for(self._document, self.allowed)
         pins = pins_for(thread, self._branch.run, self.options)
@@ -110,9 +109,10 @@ class Experiment(ABC):
         needed = {name: known.get(name, "") for name in names}
         possible = {n: does for n, does in known.items() if not consent.allows((n,))}
         possible = {name: does for name, does in possible.items() if name not in needed}
-        plan = Plan.of(self._runs, calls, self._settings, needed, possible)
         judged = self._runs + (self.kind == "blame")  # A search judges the run itself first.
-        return replace(plan, judge_calls=judged * self._is_judged)
+        return Plan.of(
+            self._runs, calls, self._settings, needed, possible, judged * self._is_judged
+        )
 
     async def run(self, on_change: Callable[[], None] = lambda: None) -> Results:
         """`on_change` is called once it is under way, and after each rerun has been kept.
@@ -134,6 +134,7 @@ class Experiment(ABC):
             *(self._pool, Scorer(document, self._pool, settings.concurrency)),
             *(settings.timeout, self._receive),
         )
+        self._rerunner.scorer.on_events = self._receive
         with contextlib.closing(session.history.claim(self._thread.id)):
             session.history.catch_up(self._thread)
             self._work = asyncio.ensure_future(self._conduct())

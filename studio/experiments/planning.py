@@ -50,8 +50,8 @@ class Plan:
     """What must be allowed before it runs. A known effect has a few words on what it does."""
     possible_effects: dict[str, str]
     """Known effects that the run did not come to. The experiment stops if a rerun does."""
-    judge_calls: int = 0
-    """The most calls that a judge makes. They are not in the other figures, or in the budget."""
+    judge_calls: int
+    """The most calls that a judge makes. They count towards the budget, not the estimates."""
 
     @classmethod
     def of(
@@ -61,6 +61,7 @@ class Plan:
         settings: Settings,
         effects: dict[str, str],
         possible: dict[str, str],
+        judge_calls: int,
     ) -> Plan:
         once = Totals.of(calls)
         tokens, cost = once.tokens, None if settings.model else once.cost
@@ -69,8 +70,8 @@ class Plan:
             tokens = cost = None
         return cls(
             *(runs, asked * runs, tokens and tokens * runs, cost and cost * runs),
-            settings.max_calls or runs * (2 * asked + _SPARE_CALLS),
-            *(effects, possible),
+            settings.max_calls or runs * (2 * asked + _SPARE_CALLS) + judge_calls,
+            *(effects, possible, judge_calls),
         )
 
 

@@ -31,7 +31,7 @@ class Spending:
         """Whether one more rerun is likely to fit, beside those that are under way."""
         plan, options = self._plan, self._options
         for spent, planned, most in (
-            (self.calls, plan.calls, plan.max_calls),
+            (self.calls, plan.calls + plan.judge_calls, plan.max_calls),
             (self.tokens, plan.tokens, options.max_tokens),
             (self.cost or 0, plan.cost, options.max_cost),
         ):

@@ -29,7 +29,7 @@ def plan_text(plan: Plan, with_effects: bool = False) -> str:
     likely = ", ".join(figures) if plan.calls else "the run made no model call from there"
     said = [f"Up to {plan.runs} reruns: {likely}. They stop at {plan.max_calls:,} model calls."]
     if plan.judge_calls:
-        said.append(f"The judge adds up to {plan.judge_calls:,} calls, outside the budget.")
+        said.append(f"The judge adds up to {plan.judge_calls:,} calls, within the same budget.")
     if with_effects and plan.effects:
         said.append(f"To be allowed first: {', '.join(plan.effects)}.")
     if plan.possible_effects:

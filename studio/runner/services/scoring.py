@@ -13,8 +13,10 @@ from typing import Any
 
 from ...core.errors import ErrorCode, StudioError
 from ...core.text import Text, sentences
+from ...engine.clock import Clock
 from ...engine.compat import message_text
 from ...engine.failures import failure
+from ...engine.recording.tracer import Tracer
 from ...engine.secrets import redact
 from ...protocol.evals import CheckState, Judge, Score
 from ..host import Host
@@ -89,7 +91,10 @@ async def judge(request: Judge, host: Host) -> Score:
     question = "\n\n".join(f"<{name}>\n{text}\n</{name}>" for name, text in parts.items())
     model = _model(request.source, host.module)
     rules = _RULES.format(reply="PASS or FAIL" if request.at_least is None else _SCALE)
-    reply = message_text(await model.ainvoke([("system", rules), ("human", question)]))
+    # An experiment's budget counts the call, and needs none of its content.
+    counting = Tracer(lambda make: host.send(make(lambda value: b"")), Clock())
+    asked = [("system", rules), ("human", question)]
+    reply = message_text(await model.ainvoke(asked, {"callbacks": [counting]}))
     said = redact(reply.rpartition("</think>")[2].strip())
     if request.at_least is not None:
         grade = _GRADE.match(said)

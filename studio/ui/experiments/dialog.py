@@ -142,7 +142,9 @@ def _plan_text(plan: Plan) -> str:
         said = tr("The run has made no model call from there, so there is no estimate.")
     parts = [said]
     if plan.judge_calls:
-        parts.append(tr("The judge adds up to {n} calls, outside the budget.", n=plan.judge_calls))
+        parts.append(
+            tr("The judge adds up to {n} calls, within the same budget.", n=plan.judge_calls)
+        )
     if names := ", ".join(plan.possible_effects):
         parts.append(tr("A rerun could also come to {names}, with an effect.", names=names))
     return " ".join(parts)

@@ -189,7 +189,7 @@ def test_a_node_runs_with_another_model_and_prompt_before_a_judge(run, monkeypat
         dialog = run.ui.dialog()
         assert "20 model calls" in run.ui.until(dialog.estimate.text)
         assert "$" in dialog.estimate.text()
-        run.ui.find("Most model calls", QSpinBox, dialog).setValue(3)
+        run.ui.find("Most model calls", QSpinBox, dialog).setValue(6)
         run.ui.find("Model", QComboBox, dialog).setCurrentText("gpt-4o")
         choose(run, dialog, "Prompt", "agent.system")
         run.ui.fill("The prompt for the reruns", "Be warm.", dialog)
@@ -201,6 +201,7 @@ def test_a_node_runs_with_another_model_and_prompt_before_a_judge(run, monkeypat
         feed = results(run)
     assert [(row.title, row.text) for row in shares(feed)] == [("3 of 3", "Passed")]
     assert "budget" in feed.rows[0].text and len(server.requests) == 1 + 3 + 3
+    assert "after 6 model calls" in feed.rows[0].text
     assert run.ui.workspace.graph.node("agent").settings["system"] == "Be brief."
 
 
