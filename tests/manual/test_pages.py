@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from itertools import takewhile
 
 import pytest
 import typer
@@ -62,12 +63,13 @@ def calls(page):
     spans = [" ".join(span.split()) for span in SPAN.findall(prose(page))]
     lines += [f"sgstudio {x}" if x.split()[0] in COMMANDS and " -" in x else x for x in spans if x]
     found = (re.search(r"(?:^|uv run (?:--extra \w+ )?)sgstudio (.*)", line) for line in lines)
-    return [re.split(" (?:&&|>) ", match[1])[0] for match in found if match]
+    return [match[1] for match in found if match]
 
 
 def mistake(call):
     """Placeholders and the brackets around what is optional are let pass."""
-    words = [word.strip("[]") for word in shlex.split(call, comments=True)]
+    own = takewhile(lambda word: word not in ("&&", ">"), shlex.split(call, comments=True))
+    words = [word.strip("[]") for word in own]
     if not words or words[0] in ("--version", "COMMAND"):
         return None
     if words[0] not in COMMANDS:
