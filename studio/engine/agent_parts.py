@@ -89,7 +89,10 @@ def function_of(runnable: Any) -> Any:
 
 def _middleware(middleware: Any, written: list[Any]) -> AgentPart:
     is_added = all(each is not middleware for each in written)
-    return AgentPart(type(middleware).__name__, node=middleware.name, is_added=is_added)
+    kind = type(middleware)
+    is_alias = kind.__module__.startswith("deepagents.") and kind.__name__.startswith("_")
+    name = middleware.name if is_alias else kind.__name__  # Programs know it by that name.
+    return AgentPart(name, node=middleware.name, is_added=is_added)
 
 
 def _prompt(prompt: Any) -> str:

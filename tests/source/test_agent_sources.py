@@ -248,3 +248,37 @@ agent = partial(create_react_agent, model, messages_modifier="Be brief.")([looku
 """
     agent = agent_of(opened(tmp_path, program, {}).project.root)
     assert (agent.prompt, marked(agent.tools), agent.unknown) == ("Be brief.", "lookup", ())
+
+
+def test_a_tool_that_is_too_long_to_follow_leaves_only_the_subagents_open(tmp_path):
+    program = """
+writer = create_agent(model, name="writer")
+def count(text: str):
+    "Counts."
+    rows = list(range(999))
+    return [[writer.invoke(text) for a in rows] for b in rows]
+def write(text: str):
+    "Writes."
+    return writer.invoke(text)
+agent = create_agent(model, [count, write])
+"""
+    agent = agent_of(opened(tmp_path, program, {}).project.root)
+    assert (marked(agent.tools), marked(agent.subagents)) == ("count write", "writer")
+    assert agent.unknown == ("subagents",)
+
+
+@pytest.mark.parametrize(
+    "maker", ["create_summarization_middleware", "create_summarization_tool_middleware"]
+)
+def test_middleware_that_a_function_of_deepagents_makes_has_its_loaded_name(tmp_path, maker):
+    program = f"""
+from deepagents.backends import StateBackend
+from deepagents.middleware.summarization import {maker}
+agent = create_agent(model, middleware=[{maker}(model, StateBackend())])
+"""
+    document = opened(tmp_path, program, {})
+    read = agent_of(document.project.root)
+    assert (marked(read.middleware), read.unknown) == (
+        marked(loaded(document).agent.middleware),
+        (),
+    )

@@ -131,7 +131,9 @@ def _parts(reader: Reader, call: ExternalResult) -> tuple[dict[str, Parts], list
         middleware = read_list(reader, given.possible(None, "middleware"), middleware_part)
     subagents = Parts([])
     for tool, value in tools.found:
-        tool.calls = tuple(called := called_graphs(value))
+        called, is_read = called_graphs(value)
+        tool.calls = tuple(called)
+        subagents.is_whole &= is_read
         subagents.found += [(_subagent(k, x, tool.is_sure), x) for k, x in called.items()]
     described = [given.possible(None, "subagents")] * (call.by.name == _DEEP)
     approvals = [given.possible(None, "interrupt_on").value]

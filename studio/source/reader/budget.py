@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import threading
 from collections.abc import Iterator, Sized
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 MAX_STEPS = 100_000
 BYTES_PER_STEP = 3
@@ -18,7 +18,7 @@ class StepLimitError(Exception):
 
 
 class _Budget(threading.local):
-    whole = left = math.inf
+    whole = left = spare = math.inf
 
 
 _budget = _Budget()
@@ -26,12 +26,26 @@ _budget = _Budget()
 
 @contextmanager
 def limited() -> Iterator[None]:
-    outer = _budget.whole, _budget.left
-    _budget.whole = _budget.left = MAX_STEPS
+    outer = _budget.whole, _budget.left, _budget.spare
+    _budget.whole = MAX_STEPS
+    refill()
     try:
         yield
     finally:
-        _budget.whole, _budget.left = outer
+        _budget.whole, _budget.left, _budget.spare = outer
+
+
+@contextmanager
+def aside() -> Iterator[None]:
+    """Ends a search that the picture can do without, once it has used half of the spare steps."""
+    outer = _budget.left
+    _budget.left = _budget.spare = _budget.spare / 2
+    try:
+        with suppress(StepLimitError):
+            yield
+    finally:
+        _budget.spare += max(_budget.left, 0)
+        _budget.left = outer
 
 
 def allow_for(source: bytes) -> None:
@@ -41,7 +55,7 @@ def allow_for(source: bytes) -> None:
 
 def refill() -> None:
     """Restores all the steps, since a search for graphs may spend them on each function."""
-    _budget.left = _budget.whole
+    _budget.left, _budget.spare = _budget.whole, 2 * _budget.whole
 
 
 def spend(steps: float = 1) -> None:

@@ -17,7 +17,7 @@ from studio.model.analysis.idioms import parameters
 from studio.notebooks.script import script_of
 from studio.source.data_files import DataFiles
 from studio.source.files import python_files
-from studio.source.reader.budget import allow_for, spend
+from studio.source.reader.budget import StepLimitError, allow_for, spend
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.externals import MAKERS, TEAMS, WIRING_METHODS, external
 from studio.source.reader.scope import Context, Function, ModuleValue, Reader, Scope, module_scope
@@ -82,8 +82,12 @@ class Interpreter(Reader):
             data = self.given[path] if path in self.given else self.from_disk[path]
             scope = self.modules[path] = module_scope(self, source_file(path, data), path.stem)
             allow_for(data)
-            with self.within(Context(uncertainties)):
-                follow(scope, scope.file.tree.body)
+            try:
+                with self.within(Context(uncertainties)):
+                    follow(scope, scope.file.tree.body)
+            except StepLimitError:
+                del self.modules[path]  # Its lists may be half filled.
+                raise
         return self.modules[path]
 
     def imported(self, file: SourceFile, level: int, module: str, name: str = "") -> StaticValue:

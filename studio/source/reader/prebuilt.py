@@ -47,7 +47,7 @@ class PrebuiltDrawer:
     def inside(self, value: StaticValue, title: str) -> dict[str, str]:
         """Draws the agent that a node is, or the one that it runs. It gives the node's settings."""
         if not any(made_by(each, *PREBUILT) for each in options(value)):
-            called = called_graphs(value).values()
+            called = called_graphs(value)[0].values()
             calls = [call for each in called if (call := made_by(each, *PREBUILT))]
             if len(calls) > 1:
                 self._side_by_side(graph := self._new_graph(title), calls)
@@ -85,7 +85,7 @@ class PrebuiltDrawer:
             self._put(graph, Node(function.name, SOURCE_KIND, settings=role, span=span))
             self._put(graph, Edge((START,), function.name), Edge((function.name,), END))
             self._tasks(graph, function.name, function)
-            for name, inner in called_graphs(function).items():
+            for name, inner in called_graphs(function)[0].items():
                 if not graph.has(name):
                     settings = {"role": Role.SUBAGENT, **self._inside(inner, name)}
                     self._put(graph, Node(name, SOURCE_KIND, settings=settings, span=span))

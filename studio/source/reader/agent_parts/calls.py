@@ -10,6 +10,7 @@ from itertools import takewhile
 
 from studio.core.text import Text
 from studio.source.reader.agent_parts.names import function_of
+from studio.source.reader.budget import aside
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.externals import MAKERS
 from studio.source.reader.interpreter import entered
@@ -44,25 +45,34 @@ _MAY_RUN = re.compile(r"agent|graph(?!ql)|workflow", re.IGNORECASE)
 _DEPTH = 3
 
 
-def called_graphs(value: StaticValue) -> dict[str, StaticValue]:
-    """The agents and graphs that a tool or a node runs, by their names or else their variables."""
+def called_graphs(value: StaticValue) -> tuple[dict[str, StaticValue], bool]:
+    """The agents and graphs that a tool or a node runs, and whether it was read to its end."""
+    found: dict[str, StaticValue] = {}
+    is_read = False
+    with aside():
+        for name, graph in _graphs_run(value):
+            found.setdefault(name, graph)
+        is_read = True
+    return found, is_read
+
+
+def _graphs_run(value: StaticValue) -> Iterator[tuple[str, StaticValue]]:
+    """Each comes with its name, or else its variable."""
     if tool := made_by(value, "as_tool"):
         graph = tool.arguments.value(0)
         name = name_of(graph) or text_of(tool.arguments.get(None, "name"))
-        return {name: graph} if name and _is_graph(graph) else {}
-    found: dict[str, StaticValue] = {}
+        if name and _is_graph(graph):
+            yield name, graph
+        return
     if tool := made_by(value, *WRAPPERS):  # As in `Tool(func=agent.invoke)`.
         for bound in (resolved(item.value) for item in tool.arguments.all()):
             if isinstance(bound, Method) and _is_graph(bound.owner):
-                found[name_of(bound.owner) or name_of(tool) or bound.name] = bound.owner
+                yield name_of(bound.owner) or name_of(tool) or bound.name, bound.owner
     for scope, call in _calls(function_of(value), _RUN_SIGN):
         # A method may also be handed on, as in `asyncio.to_thread(agent.invoke, state)`.
         methods = (x for x in (call.func, *call.args) if isinstance(x, ast.Attribute))
         for method in (x for x in methods if _RUNS.fullmatch(x.attr)):
-            for name, each in _receivers(scope, method.value):
-                if _is_graph(each):
-                    found.setdefault(name, each)
-    return found
+            yield from (x for x in _receivers(scope, method.value) if _is_graph(x[1]))
 
 
 def called_tasks(function: Function) -> dict[str, Function]:

@@ -21,6 +21,11 @@ from studio.source.reader.values import (
 )
 from studio.source.text import Place
 
+_MADE_MIDDLEWARE = {
+    "create_summarization_middleware": "SummarizationMiddleware",
+    "create_summarization_tool_middleware": "SummarizationToolMiddleware",
+}
+
 
 def tool_part(value: StaticValue) -> AgentPart | None:
     name = name_of(value)
@@ -59,6 +64,8 @@ def middleware_part(value: StaticValue) -> AgentPart | None:
             return _defined(value.of.node.name, place, _arguments(value.place))
         case ExternalResult() if value.by.name[:1].isupper():
             return AgentPart(value.by.name, detail=_arguments(value.place))
+        case ExternalResult() if value.by.name in _MADE_MIDDLEWARE:
+            return AgentPart(_MADE_MIDDLEWARE[value.by.name], detail=_arguments(value.place))
         case ExternalResult() if value.by.path.startswith("langchain.agents.middleware"):
             part = middleware_part(value.arguments.value(0, "func"))
             return part and replace(
