@@ -28,6 +28,7 @@ from studio.cli.arguments import (
     replay_pins,
 )
 from studio.cli.driving import Driver, drive
+from studio.cli.experiments.reports import cases_text
 from studio.cli.graphs import open_target
 from studio.cli.questions import agreed, refused
 from studio.cli.text import seconds
@@ -48,6 +49,7 @@ from studio.evals.cases import Case
 from studio.evals.results import Evaluation, Evaluations, Result
 from studio.evals.running import CasePlan, Evaluator
 from studio.evals.staleness import Staleness
+from studio.experiments.case_budget import CaseBudget, estimate
 from studio.experiments.gains import gains
 from studio.protocol.packing import to_json
 from studio.protocol.pins import Pin, merged
@@ -89,6 +91,15 @@ def test(
     pinned_live: PinnedLive = None,
     recorded: PinnedRecorded = None,
     allow_effects: AllowEffects = None,
+    max_calls: Annotated[
+        int | None, Option(min=1, metavar="N", help="Model calls for all cases together.")
+    ] = None,
+    max_tokens: Annotated[
+        int | None, Option(min=1, metavar="N", help="Tokens for all cases together.")
+    ] = None,
+    max_cost: Annotated[
+        float | None, Option(min=1e-9, metavar="USD", help="The cost of all cases together.")
+    ] = None,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
     table: Annotated[
         Path | None, Option("--csv", metavar="FILE", help="Write the results.")
@@ -137,10 +148,16 @@ def test(
         outputs = [Output(path, document, overwrite) if path else None for path in (junit, table)]
         evaluations: list[Evaluation] = []
         allowed, unallowed = set(allow_effects or ()), set[str]()
+        latest = Evaluations(session.history).latest()
+        likely = estimate(chosen, plans, session.options, latest, max_calls or 0)
+        if likely.calls:
+            print(cases_text(likely), file=sys.stderr)
+        budget = CaseBudget(likely, session.options)
         try:
             for plan in plans:
                 evaluator = Evaluator(document, session, chosen, plan, show)
                 evaluator.allowed, evaluator.unallowed = allowed, unallowed
+                evaluator.budget = budget
                 allowed.update(agreed(evaluator.effects()))
                 evaluations.append(evaluator.evaluation)
                 await evaluator.run()
@@ -148,6 +165,8 @@ def test(
             _report(evaluations, outputs, session.history, as_json)
             raise
         _report(evaluations, outputs, session.history, as_json)
+        if budget.why_stopped:
+            print(budget.why_stopped, file=sys.stderr)
         if record:
             _keep_recordings(saved, chosen, evaluations[0], session.history)
         if unallowed:
@@ -156,7 +175,7 @@ def test(
 
     how = RunArguments(graph, context, config, max_steps, python=python, as_json=as_json)
     how.live_tokens, how.pinned, how.failing = live_tokens, pinned, failing
-    how.pinned_live = pinned_live
+    how.pinned_live, how.max_tokens, how.max_cost = pinned_live, max_tokens, max_cost
     return drive(target, how, act, Ability.LOCAL_CODE)
 
 

@@ -43,6 +43,8 @@ class Result:
     checks: list[Check] = field(default_factory=list)
     score: float | None = None
     """The mean score of its expectations that give one. It is 0 if the run went wrong."""
+    calls: int | None = None
+    """The replies that it had from models."""
 
     def end_unchecked(self, status: Status, message: str, case: Case) -> None:
         """Left without a score, a version that crashes on the hard cases would seem better."""

@@ -27,8 +27,9 @@ from studio.evals.runner_pool import RunnerPool
 from studio.evals.scoring import Scorer
 from studio.evals.staleness import digest_of
 from studio.evals.versions import CURRENT, Versions
+from studio.protocol.events import Event
 from studio.protocol.pins import LIVE_MODELS, merged, pin_at
-from studio.protocol.requests import Consent
+from studio.protocol.requests import Consent, Options
 
 Job = tuple[Case, Result]
 
@@ -45,6 +46,23 @@ class CasePlan:
     live: bool = False
     """Whether real calls are made, also for cases that have a recording."""
     record: bool = False
+
+    def asks_models(self, case: Case, options: Options) -> bool:
+        is_live = self.live or self.record or self.model or LIVE_MODELS in options.pins
+        return bool(is_live or not case.recording)
+
+
+class Budget:
+    """Decides whether a case that asks models may begin. This one has no limit."""
+
+    async def admit(self) -> bool:
+        return True
+
+    def finish(self, events: Sequence[Event]) -> None:
+        """A case that was admitted has stopped, after these events."""
+
+    def receive(self, events: Sequence[Event]) -> None:
+        """These hold the calls of a judge."""
 
 
 class Evaluator:
@@ -66,6 +84,7 @@ class Evaluator:
         """The nodes and tools with a known effect that a live case may run, or `all`."""
         self.unallowed: set[str] = set()
         """Those at which a case was stopped."""
+        self.budget = Budget()
         self._pool = RunnerPool(session.runners)
         self._scorer = Scorer(document, self._pool, plan.concurrency)
         now = time.time()
@@ -150,6 +169,7 @@ class Evaluator:
             self._work.cancel()
 
     async def _run_all(self) -> None:
+        self._scorer.on_events = self.budget.receive
         await self._read_recordings()
         self._consent = consent_for(self._document, self.allowed, only_known=True)
         jobs = iter(self._jobs)
@@ -187,11 +207,15 @@ class Evaluator:
         worker: int = 0,
     ) -> None:
         for case, result in jobs:
+            budget = self.budget if self._plan.asks_models(case, self._options) else Budget()
+            if not await budget.admit():
+                continue
             recording = self._recordings.get(case.recording) if case.recording else None
             program = self._replay_program if recording else self._program
             play = self._interrupted_plays.pop(result.thread, None) or Play(
                 case, self._history.blank(result.thread), self._history, self._options
             )
+            seen = len(play.thread.events)
             async with self._pool.lease(
                 program, play.options.config, worker, play.options.context
             ) as lease:
@@ -225,6 +249,7 @@ class Evaluator:
                         self._interrupted_plays[result.thread] = play
                 except TimeoutError:
                     self._pool.retire(lease)
+                    self._history.catch_up(play.thread)  # The budget counts what it has spent.
                     limit = f"{self._plan.timeout:g}"
                     self._fail(
                         case, result, Text("It had not finished after {n} seconds.", n=limit)
@@ -232,6 +257,7 @@ class Evaluator:
                 else:
                     result.seconds = play.seconds
                     scoring.create_task(self._score(case, result, play.thread, program))
+            budget.finish(play.thread.events[seen:])
 
     async def _score(self, case: Case, result: Result, thread: Thread, program: Program) -> None:
         branch = thread.branches[-1]

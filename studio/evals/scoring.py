@@ -81,7 +81,7 @@ class Scorer:
             self._prices = self._prices or asyncio.ensure_future(asyncio.to_thread(prices.warm))
             await asyncio.shield(self._prices)
         totals = Totals.of(outcome.trace.calls)
-        result.tokens, result.cost = totals.tokens, totals.cost
+        result.calls, result.tokens, result.cost = totals.calls, totals.tokens, totals.cost
         outcome.secrets.learn_fields([outcome.state])
         result.output = outcome.public(outcome.text())[:_OUTPUT]
 

@@ -27,16 +27,21 @@ class Spending:
             elif isinstance(event, CallEnded) and (started := self._open.pop(event.id, None)):
                 self._count(started, event)
 
-    def has_room(self, begun: int, finished: int) -> bool:
-        """Whether one more rerun is likely to fit, beside those that are under way."""
+    def has_room(self, begun: int, finished: int, counted: int | None = None) -> bool:
+        """Whether one more rerun is likely to fit, beside those that are under way.
+
+        `counted` is how many have had their calls received, if that is not all that have begun.
+        """
         plan, options = self._plan, self._options
+        is_cautious = options.has_budget or counted is not None
+        counted = begun if counted is None else counted
         for spent, planned, most in (
             (self.calls, plan.calls + plan.judge_calls, plan.max_calls),
             (self.tokens, plan.tokens, options.max_tokens),
             (self.cost or 0, plan.cost, options.max_cost),
         ):
-            each = max((planned or 0) / plan.runs, spent / begun if begun else 0)
-            if most and not (each or finished) and begun and options.has_budget:
+            each = max((planned or 0) / plan.runs, spent / counted if counted else 0)
+            if most and not (each or finished) and begun and is_cautious:
                 return False  # The first rerun shows what one costs.
             if most and (begun + 1) * each > most * (1 + 1e-9):
                 return False
@@ -50,7 +55,7 @@ class Spending:
                 "Stopped: the budget cannot count {model}, whose tokens or price are not known.",
                 model=self._uncountable,
             )
-        over = self.calls > self._plan.max_calls or 0 < options.max_tokens < self.tokens
+        over = 0 < self._plan.max_calls < self.calls or 0 < options.max_tokens < self.tokens
         return self.spent() if over or 0 < options.max_cost < (self.cost or 0) else ""
 
     def spent(self) -> str:

@@ -65,7 +65,7 @@ def compare(
             version = f", version {run['version']}" * bool(run["version"])
             print(f"{sign} {run['thread']}, branch {run['branch']}{version}: {_usage(totals)}")
         if result.shared:
-            print(f"They diverge after {result.shared.id[-SHORT_ID:]}.")
+            print(f"They diverge after {result.shared.unfolded.id[-SHORT_ID:]}.")
         print(*_path_lines(paths), *_state_lines(result, found[0]), sep="\n")
 
 

@@ -22,11 +22,20 @@ _BAR = 10
 _LISTED = 5
 
 
-def plan_text(plan: Plan, with_effects: bool = False) -> str:
+def estimate_text(plan: Plan) -> str:
     figures = [f"about {plan.calls:,} model calls"]
     figures += [f"{plan.tokens:,} tokens"] if plan.tokens else []
     figures.append("cost unknown" if plan.cost is None else dollars(plan.cost))
-    likely = ", ".join(figures) if plan.calls else "the run made no model call from there"
+    return ", ".join(figures)
+
+
+def cases_text(plan: Plan) -> str:
+    said = f"Live runs: {plan.runs:,}. By the latest results, {estimate_text(plan)}."
+    return said + f" The judge adds {plan.judge_calls:,} calls." * bool(plan.judge_calls)
+
+
+def plan_text(plan: Plan, with_effects: bool = False) -> str:
+    likely = estimate_text(plan) if plan.calls else "the run made no model call from there"
     said = [f"Up to {plan.runs} reruns: {likely}. They stop at {plan.max_calls:,} model calls."]
     if plan.judge_calls:
         said.append(f"The judge adds up to {plan.judge_calls:,} calls, within the same budget.")

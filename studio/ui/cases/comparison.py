@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QLayout
@@ -16,7 +17,7 @@ from studio.evals.running import CasePlan
 from studio.evals.versions import CURRENT, Versions
 from studio.experiments.gains import Gain, gains
 from studio.ui.cases.chart import SIDES, Chart
-from studio.ui.cases.evaluating import Evaluating
+from studio.ui.cases.evaluating import Evaluating, Latest
 from studio.ui.cases.result_words import cost_text, status_cell
 from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.i18n import tr, translated
@@ -31,13 +32,13 @@ from studio.ui.workspace.shell import Shell
 
 class ComparisonDialog(Dialog):
     def __init__(
-        self, shell: Shell, session: Session, cases: Sequence[Case], at_once: int, repeat: int
+        self, shell: Shell, session: Session, cases: Sequence[Case], plan: CasePlan, latest: Latest
     ) -> None:
         about = tr("Both sides run every case with real calls. Open a result to see its thread.")
         super().__init__(shell, tr("Compare"), about, min(1000, shell.width() - 80))
         self.thread_id = ""
         self._shell, self._session = shell, session
-        self._cases, self._amounts = cases, (at_once, repeat)
+        self._cases, self._plan, self._latest = cases, replace(plan, live=True), latest
         self._versions = Versions(shell.workspace.document, session.history)
         self._work: asyncio.Task[None] | None = None
         self.evaluating = Evaluating(shell, session, self)
@@ -46,13 +47,18 @@ class ComparisonDialog(Dialog):
         self.chart, self._problem = Chart(), column()
         self.verdict = label("", wrap=True)
         self.table = Table(tr("Results"), self._columns())
-        self.table.setMinimumHeight(max(min(260, shell.height() - 480), 120))
+        self.table.setMinimumHeight(max(min(260, shell.height() - 510), 120))
         self.table.opened.connect(self._open)
         self.body.addLayout(row(*(self._side(*side) for side in SIDES), spacing=L + S))
         self.body.addLayout(
             column(self._problem, self.chart, self.verdict, self.evaluating.progress)
         )
         self.body.addWidget(self.table, 1)
+        self.estimate = label("", "hint")
+        self.body.addWidget(self.estimate)
+        for _, model in self.pickers:
+            model.currentTextChanged.connect(self._show_estimate)
+        self._show_estimate()
         self._export = button(tr("Export…"), lambda: shell.spawn(self.evaluating.export(self)))
         self._cancel = button(tr("Cancel"), self.evaluating.cancel)
         self._run = button(tr("Run both"), self._start, "primary", "play-fill")
@@ -102,12 +108,20 @@ class ComparisonDialog(Dialog):
         sides = self.evaluating.by_case
         return sides[side].get(case.name) if sides else None
 
-    def _start(self) -> None:
-        plans = [
-            CasePlan(version.currentData(), model.currentText().strip(), *self._amounts, live=True)
+    def _plans(self) -> list[CasePlan]:
+        return [
+            replace(self._plan, version=version.currentData(), model=model.currentText().strip())
             for version, model in self.pickers
         ]
-        self._work = self._shell.spawn(self.evaluating.run(self._cases, plans))
+
+    def _show_estimate(self) -> None:
+        self.estimate.setText(
+            self.evaluating.estimate_text(self._cases, self._plans(), self._latest)
+        )
+
+    def _start(self) -> None:
+        running = self.evaluating.run(self._cases, self._plans(), self._latest)
+        self._work = self._shell.spawn(running)
 
     def _show(self) -> None:
         running, found = self.evaluating.running, self.evaluating.evaluations
@@ -155,9 +169,9 @@ def _verdict(gain: Gain) -> str:
 
 
 async def show_comparison(
-    shell: Shell, session: Session, cases: Sequence[Case], at_once: int, repeat: int
+    shell: Shell, session: Session, cases: Sequence[Case], plan: CasePlan, latest: Latest
 ) -> str:
     """The thread that the user chose to open, if any."""
-    dialog = ComparisonDialog(shell, session, cases, at_once, repeat)
+    dialog = ComparisonDialog(shell, session, cases, plan, latest)
     await answered(dialog)
     return dialog.thread_id

@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from studio.core.errors import StudioError
 from studio.debugger.session import Session
+from studio.debugger.threads.prices import dollars
 from studio.evals import exports
 from studio.evals.cases import Case
 from studio.evals.results import Evaluation
 from studio.evals.running import CasePlan, Evaluator
-from studio.ui.kit.i18n import tr
+from studio.experiments.case_budget import CaseBudget, estimate
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.run.fork_questions import may_have_effects
 from studio.ui.workspace.outputs import choose_output
 from studio.ui.workspace.shell import Shell
+
+Latest = Mapping[str, Evaluation]
+"""The latest results, by the name of the case."""
 
 
 class Evaluating(QObject):
@@ -30,7 +35,7 @@ class Evaluating(QObject):
         """The results of each evaluation, by the name of the case."""
         self.running = False
         self.problem = ""
-        """Why the cases could not run."""
+        """Why the cases, or some of them, could not run."""
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName(tr("Progress"))
         self.progress.hide()
@@ -39,7 +44,20 @@ class Evaluating(QObject):
         self._soon = QTimer(self, singleShot=True, interval=150)
         self._soon.timeout.connect(self._notify)
 
-    async def run(self, cases: Sequence[Case], plans: Sequence[CasePlan]) -> None:
+    def estimate_text(
+        self, cases: Sequence[Case], plans: Sequence[CasePlan], latest: Latest
+    ) -> str:
+        """It is empty unless the latest results show that models will be asked."""
+        plan = estimate(cases, plans, self._session.options, latest)
+        said = tr(
+            "Live runs: {runs}. By the latest results, about {calls} model calls and {cost}.",
+            runs=f"{plan.runs:,}",
+            calls=f"{plan.calls + plan.judge_calls:,}",
+            cost=tr("an unknown cost") if plan.cost is None else dollars(plan.cost),
+        )
+        return said if plan.calls else ""
+
+    async def run(self, cases: Sequence[Case], plans: Sequence[CasePlan], latest: Latest) -> None:
         shell, session, document = self._shell, self._session, self._shell.workspace.document
         await shell.compile_ahead()
         if self.running or not await shell.may_run():
@@ -52,9 +70,12 @@ class Evaluating(QObject):
             ]
             if not await self._may_have_effects():
                 return
+            budget = CaseBudget(estimate(cases, plans, session.options, latest), session.options)
             self.show([each.evaluation for each in self._evaluators])
             for evaluator in self._evaluators:
+                evaluator.budget = budget
                 await evaluator.run()
+            self.problem = translated(budget.why_stopped)
             session.warm()  # The cases took the spare runner.
         except StudioError as error:
             self.problem = str(error)

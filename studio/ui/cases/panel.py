@@ -180,8 +180,12 @@ class CasesPanel(QWidget):
             foot.addWidget(label(title, "hint"))
             foot.addWidget(box)
         foot.setStretch(0, 1)
-        foot.setContentsMargins(M, XS, S, XS)
-        return frame(column(frame(row(), "rule"), foot, spacing=0))
+        self.estimate = ElidedLabel(role="hint")
+        for changed in (self._live.toggled, self._repeat.valueChanged):
+            changed.connect(self._show_estimate)
+        lines = column(foot, self.estimate, spacing=XS)
+        lines.setContentsMargins(M, XS, S, XS)
+        return frame(column(frame(row(), "rule"), lines, spacing=0))
 
     def _columns(self) -> list[Column]:
         def said(case: Case) -> Cell:
@@ -237,6 +241,7 @@ class CasesPanel(QWidget):
             said = tr("The graph has changed since the stale results. Run those cases again.")
             self._problem.addLayout(column(banner(said, "warning"), margin=S))
         self.table.viewport().update()
+        self._show_estimate()
         self._show_details()
 
     def _show_details(self) -> None:
@@ -252,9 +257,18 @@ class CasesPanel(QWidget):
         self._shell.spawn(guarded())
 
     async def _evaluate(self, cases: list[Case]) -> None:
-        plan = CasePlan(concurrency=self._at_once.value(), repeat=self._repeat.value())
         if cases:
-            await self.evaluating.run(cases, [replace(plan, live=self._live.isChecked())])
+            await self.evaluating.run(cases, [self._plan()], self._results)
+
+    def _plan(self) -> CasePlan:
+        at_once, repeat = self._at_once.value(), self._repeat.value()
+        return CasePlan(concurrency=at_once, repeat=repeat, live=self._live.isChecked())
+
+    def _show_estimate(self) -> None:
+        if not self.evaluating.running:
+            said = self.evaluating.estimate_text(self._cases, [self._plan()], self._results)
+            self.estimate.setText(said)
+            self.estimate.setVisible(bool(said))
 
     async def _run_all(self) -> None:
         self._shell.middle.show_tab("cases")
@@ -266,7 +280,7 @@ class CasesPanel(QWidget):
 
     async def _show_comparison(self) -> None:
         if thread := await show_comparison(
-            self._shell, self._session, self._cases, self._at_once.value(), self._repeat.value()
+            self._shell, self._session, self._cases, self._plan(), self._results
         ):
             await self._open(thread)
 

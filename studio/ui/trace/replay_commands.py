@@ -197,7 +197,9 @@ class ReplayCommands(QObject):
 
     async def _edit_budget(self) -> None:
         session = self._session
-        about = tr("A run that has spent this much pauses before its next node.")
+        about = tr(
+            "A run that has spent this much pauses before its next node. Cases share one budget."
+        )
         dialog = FormDialog(self._shell, tr("Budget"), about, 420)
         tokens = QSpinBox(maximum=10**9, singleStep=1000)
         cost = QDoubleSpinBox(decimals=4, maximum=10**6, singleStep=0.05)

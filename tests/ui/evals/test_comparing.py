@@ -60,6 +60,20 @@ def test_tries_are_there_again_and_one_is_applied(run, server):
     assert (prompt(ui), list(project.resources("models"))) == ("Be brief.", ["main"])
 
 
+def test_live_cases_show_an_estimate_and_keep_to_the_budget(run, server):
+    ui, cases = run.ui, run.ui.editor.evals.cases
+    cases.saved.file.write_text("\n".join(json.dumps({"name": n, "input": "Hi"}) for n in "abcd"))
+    run.command("run.budget")
+    run.submit("Apply", Tokens="15")
+    run.command("run.cases")
+    assert "budget" in ui.until(lambda: not cases.evaluating.running and cases.evaluating.problem)
+    assert "2 of 2 passed" in cases.summary.text() and len(server.requests) == 1 + 2
+    ui.find("Repeat", within=cases).setValue(5)
+    assert "about 20 model calls and $0.0000" in cases.estimate.text()
+    ui.click("Compare…", cases)
+    assert "about 40 model calls" in ui.dialog().estimate.text()
+
+
 def test_a_small_gain_is_called_noise_and_a_cases_runs_are_compared(run, server):
     ui, cases = run.ui, run.ui.editor.evals.cases
     large = "lambda s: 0.5 if 'mini' in s['messages'][-1].response_metadata['model_name'] else 0.9"
