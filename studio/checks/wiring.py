@@ -12,7 +12,7 @@ from studio.compiler.blockers import removal
 from studio.compiler.builder import limit_of, tightest_router
 from studio.compiler.forms import called, with_hint
 from studio.core.text import Text
-from studio.model import edits
+from studio.model import edits, subgraphs
 from studio.model.kinds import (
     END,
     Control,
@@ -172,7 +172,29 @@ def lost_items(subject: Subject) -> Iterator[Problem]:
                     part=called(reader),
                     source=source.name,
                 )
-                yield reader.problem("lost-item", message, severity="warning")
+                fix = None if is_router else _nest(subject, source, name)
+                yield reader.problem("lost-item", message, severity="warning", fix=fix)
+
+
+def _nest(subject: Subject, router: Part, last: str) -> Fix | None:
+    """A fix that makes a subgraph of the nodes from a map's own up to `last`, if they are a row."""
+    graph, row = subject.graph, [last]
+    while len(edges := graph.edges_to(row[-1])) == 1 and edges[0].kind is EdgeKind.NORMAL:
+        source, *others = edges[0].sources
+        if others or source in row or len(graph.edges_from(source)) > 1:
+            return None
+        row.append(source)
+    kind = next((kind for kind in subject.kinds.nodes.values() if kind.runs_graph), None)
+    leaving = [edge.kind for edge in graph.edges_from(last)]
+    is_row = [e.router for e in edges] == [router.record.id] and leaving in ([], [EdgeKind.NORMAL])
+    if not (kind and is_row and {*row} <= graph.positions.keys()):
+        return None
+
+    def change(project: Project) -> None:
+        inside = router.live(project).graph
+        subgraphs.extract(project, subject.kinds, inside, row, kind.id, kind.title.lower())
+
+    return Fix(Text("Run {names} for each item", names=quoted(reversed(row))), change)
 
 
 def shared_limits(subject: Subject) -> Iterator[Problem]:

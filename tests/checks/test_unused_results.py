@@ -4,7 +4,9 @@ import pytest
 
 from studio.checks import check_project
 from studio.model.kinds import editing
+from studio.model.kinds.key_roles import own_keys
 from studio.model.kinds.key_upkeep import keep_keys
+from studio.model.kinds.part import Parts
 from tests.support.graphs import graph_of, kinds, project_of, start_router
 
 MODEL = "[models.m]\nkind = 'scripted'\nreplies = [{ text = '{input}' }]\n"
@@ -95,3 +97,14 @@ def test_a_node_that_runs_whatever_a_person_decides_is_flagged(prompt, path, cou
     ask = "approved = { type = 'bool' }\n[nodes.ask]\nkind = 'approval'\nquestion = 'Go?'\n"
     project = project_of(STATE + ask + MODEL + CHAT.replace("Say", prompt), "START", *path, "END")
     assert len(flagged(project, "unread-key")) == count
+
+
+def test_the_steps_of_an_item_are_made_a_subgraph():
+    state = STATE.replace('out = { type = "str"', 'out = { type = "list[str]", reducer = "add"')
+    first = "[nodes.first]\nkind = 'set_state'\n"
+    text = state + MODEL + first + CHAT.replace("Say", "{item}") + MAP.replace("say", "first")
+    project = project_of(text, "first", "say", "END")
+    project.root.positions.update(first=(0, 0), say=(0, 130))
+    fix(project, "lost-item")
+    assert graph_of(project).invoke({"items": ["a", "b"]})["out"] == ["a", "b"]
+    assert own_keys(Parts(project, kinds()), project.root) == {"item", "found", "out"}

@@ -3,8 +3,10 @@ import gc
 import threading
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from studio.ui.kit.theme import color
+from studio.ui.run.questions.parts import Wording
 from tests.support.canvas import project
 
 
@@ -85,3 +87,23 @@ def test_the_expanded_editor_edits_the_same_code(ui, code):
     ui.fill("Code", "x = 1", dialog)
     ui.click("Done", dialog)
     assert code.text() == ui.workspace.graph.node("a").settings["code"] == "x = 1"
+
+
+def test_text_that_just_fills_a_line_does_not_resize_its_box_without_end(ui):
+    ui.start()
+    box = Wording(text := "Send this notice to everyone?")
+    box.setParent(ui.window)
+    box.show()
+    full = box.fontMetrics().horizontalAdvance(text)
+    try:
+        for width in range(full - 10, full + 40):
+            box.setFixedWidth(width)
+            sizes = []
+            for _ in range(8):
+                QApplication.sendPostedEvents()
+                sizes.append((box.height(), box.verticalScrollBar().isVisible()))
+            assert set(sizes[4:]) == {(box.height(), False)}, width
+        box.set_text("line\n" * 40)
+        ui.until(box.verticalScrollBar().isVisible)
+    finally:
+        box.hide()

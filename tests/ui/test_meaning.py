@@ -213,3 +213,12 @@ def test_a_router_that_is_dropped_on_a_route_goes_on_that_route(ui, mouse, graph
     mouse.drag(mouse.in_palette("Map over list"), mouse.wire("loop", "END"))
     assert shown(ui, "loop") == {"write": "again", "map over list": "done"}
     assert shown(ui, "map over list") == {"END": "none"}
+
+
+def test_a_node_that_is_dropped_on_an_edge_beside_a_card_does_not_cover_it(ui, mouse):
+    edges = [("START", "a"), ("a", "b"), ("a", "END"), ("b", "END")]
+    ui.open(project({"a": (0, 130), "b": (0, 260)}, edges))
+    mouse.drag(mouse.in_palette("Set state"), mouse.wire("a", "END", 0.4))
+    assert "a>set state" in arcs(ui.workspace.graph)
+    cards = ui.editor.canvas.scene.cards
+    assert not cards["set state"].box.meets(cards["b"].box)

@@ -7,11 +7,12 @@ from collections import defaultdict
 from studio.model.graph import Graph
 from studio.model.kinds.base import NodeKind, RouterKind
 from studio.model.kinds.common import holds_messages
+from studio.model.kinds.key_usage import passes_by_name
 from studio.model.kinds.part import Parts
-from studio.model.records import Edge
+from studio.model.records import Edge, Node
 
 
-def own_keys(parts: Parts, graph: Graph) -> set[str]:
+def own_keys(parts: Parts, graph: Graph, outer: tuple[str, ...] = ()) -> set[str]:
     """The keys that are no inputs: the graph sets them itself, or is known not to use them."""
     if any(key.settings.get("input") is True for key in graph.state.values()):
         return set()
@@ -21,7 +22,10 @@ def own_keys(parts: Parts, graph: Graph) -> set[str]:
     for record in (*graph.nodes, *graph.routers, *graph.edges):
         part = parts.of(graph, record)
         usage, kind = part.usage(), part.kind
-        for name in usage.reads:
+        reads, path = usage.reads, (*outer, graph.name)
+        if isinstance(record, Node) and passes_by_name(part) and record.subgraph not in path:
+            reads -= own_keys(parts, parts.project.graphs[str(record.subgraph)], path)
+        for name in reads:
             readers[name].add(record.id)
         for name in usage.writes:
             writers[name].add(record.id)

@@ -341,6 +341,10 @@ class Operations:
             push = max(0, before + 2 * flow.pitch - ahead[edge.target])
             later = {n: flow.moved(at, push) for n, at in positions.items() if ahead[n] > before}
             later[name] = flow.moved(positions[name], before + flow.pitch - ahead[name])
+            # Beside a branch that runs alongside, there may be a card in that row already.
+            others = [Box.at(at, *CARD) for n, at in (positions | later).items() if n != name]
+            while any(map(Box.at(later[name], *CARD).grown(12).meets, others)):
+                later[name] = flow.moved(later[name], 0, 20)
             edits.move(self._project, self._graph, later)
 
     def _keep_end_last(self, at: Point) -> None:

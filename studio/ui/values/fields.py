@@ -77,6 +77,23 @@ class Composer(CodeEditor):
             self.submitted.emit()
 
 
+class _LinesEditor(Composer):
+    """Enter starts the next item, and on an empty line or in JSON it submits."""
+
+    @property
+    def holds_json(self) -> bool:
+        text = self.text().strip()
+        return text.startswith("[") or text == "null"
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        block = self.textCursor().block()
+        is_item = block.text().strip() and not block.layout().preeditAreaText()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and is_item and not self.holds_json:
+            self.insertPlainText("\n")
+        else:
+            super().keyPressEvent(event)
+
+
 class _MessageEditor(Composer):
     focus_changed = Signal(bool)
 
@@ -204,8 +221,14 @@ class SecretField(ValueField):
 
 
 class JsonField(ValueField):
-    def __init__(self, name: str, hint: str = "JSON", lines: tuple[int, int] = (1, 10)) -> None:
-        self.editor = Composer("json", lines)
+    def __init__(
+        self,
+        name: str,
+        hint: str = "JSON",
+        lines: tuple[int, int] = (1, 10),
+        editor: Composer | None = None,
+    ) -> None:
+        self.editor = editor or Composer("json", lines)
         self.editor.setPlaceholderText(hint)
         self._files = StandIns()
         super().__init__(name, self.editor)
@@ -215,6 +238,17 @@ class JsonField(ValueField):
 
     def set_value(self, value: Any) -> None:
         self.editor.set_text(as_json(self._files.hide(value)))
+
+
+class TextsField(JsonField):
+    def __init__(self, name: str) -> None:
+        self._lines = _LinesEditor("text", (1, 10))
+        super().__init__(name, tr("One on each line, or a JSON list"), editor=self._lines)
+
+    def value(self) -> Any:
+        if self._lines.holds_json:
+            return super().value()
+        return [item for line in self.editor.text().split("\n") if (item := line.strip())] or UNSET
 
 
 class NumberField(JsonField):
@@ -315,6 +349,8 @@ def field_for(name: str, schema: Schema, root: Schema) -> ValueField:
         return SecretField(name) if schema.get("format") == "password" else TextField(name)
     if kind in ("integer", "number"):
         return NumberField(name, kind == "integer")
+    if kind == "array" and schema.get("items") == {"type": "string"}:
+        return TextsField(name)
     if kind in ("array", "object"):
         return JsonField(name, to_json(_example(schema, root)))
     return AnyField(name)

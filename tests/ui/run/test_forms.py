@@ -177,3 +177,11 @@ def test_a_key_that_a_node_rewrites_is_asked_for_after_the_other_inputs(ui, run)
     ui.type("tea")
     run.submit("Run")
     assert run.values == {"topic": "tea", "draft": "tea"}
+
+
+def test_a_list_of_texts_is_typed_line_by_line(ui, run):
+    run.open_toml(ONE)
+    run.start(seen="ann\nbo, jr\n")
+    assert run.values["seen"] == ["ann", "bo, jr", "a"]
+    run.start()
+    assert run.values["seen"] == ["ann", "bo, jr", "a"]

@@ -253,7 +253,13 @@ class CodeEditor(QPlainTextEdit):
             self.margin.setGeometry(inner.left(), inner.top(), width, inner.height())
         if self._lines:
             fewest, most = self._lines
-            count = max(fewest, min(most, round(self.document().size().height()) + self._is_block))
+            needed = round(self.document().size().height()) + self._is_block
+            # A bar on a box that can still grow would wrap the text, and come and go forever.
+            bars = Qt.ScrollBarPolicy
+            policy = bars.ScrollBarAsNeeded if needed > most else bars.ScrollBarAlwaysOff
+            if policy != self.verticalScrollBarPolicy():
+                self.setVerticalScrollBarPolicy(policy)
+            count = max(fewest, min(most, needed))
             self.setFixedHeight(math.ceil(count * (metrics.lineSpacing() + 0.7)) + self.padding)
 
     def _decorate(self) -> None:
