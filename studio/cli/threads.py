@@ -80,6 +80,7 @@ def history(
     thread: ThreadId,
     graph: GraphName = None,
     middleware: ShowMiddleware = False,
+    reruns: Annotated[bool, Option("--reruns", help="List the reruns of experiments too.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """List a thread's checkpoints, oldest first, in all branches and subgraphs."""
@@ -89,6 +90,8 @@ def history(
         print(json.dumps(list(map(_step_data, steps)), ensure_ascii=False))
         return
     branch = None
+    left_out = {step.branch.number for step in steps if step.branch.experiment and not reruns}
+    steps = [step for step in steps if step.branch.number not in left_out]
     shown = [step for step in steps if middleware or not step.is_idle]
     # A folded step passes what comes next to the step that stands for it.
     last = {step.unfolded: step for step in steps if step.is_idle and not middleware}
@@ -104,6 +107,8 @@ def history(
         print(f"  {step.id[-SHORT_ID:]}  {'  ' * len(step.path)}{did} → {upcoming}{changed}")
     if folded := len(steps) - len(shown):
         print(f"Middleware steps that changed nothing: {folded}. --middleware lists them.")
+    if left_out:
+        print(f"Reruns of experiments: {len(left_out)}. --reruns lists them.")
 
 
 def _step_data(step: Step) -> dict[str, Any]:

@@ -34,6 +34,11 @@ def test_outcomes_are_counted_and_kept_as_branches_beside_the_run(bench):
     assert run("state").json == before
     numbers = sorted(n for each in result.json["outcomes"] for n in each["branches"])
     assert numbers == list(range(2, 14))
+    short, whole = (
+        sgstudio("history", run.target, "--thread", "t", *more).out for more in ([], ["--reruns"])
+    )
+    assert (short.count("Branch "), whole.count("Branch ")) == (1, 13)
+    assert "Reruns of experiments: 12." in short
     last = [s for s in run("history").json if s["branch"] == first["branches"][0]][-1]
     assert run("state", "--at", last["id"]).json["values"] == {"log": ["first"], "answer": "a"}
     run("run", "--input", {"log": ["again"]})

@@ -132,7 +132,7 @@ def test_every_guide_is_followed():
 @pytest.mark.parametrize("page", FOLLOWED, ids=lambda page: page.stem)
 def test_a_page_can_be_followed(page, ui, tmp_path, monkeypatch):
     clone = tmp_path / "clone"
-    for folder in ("docs/guides/shop", "projects/order-desk"):
+    for folder in ("docs/guides/shop", "projects"):
         shutil.copytree(ROOT / folder, clone / folder, ignore=shutil.ignore_patterns(".sgstudio"))
     monkeypatch.chdir(clone)
     monkeypatch.setenv("HOME", str(tmp_path))

@@ -1,13 +1,16 @@
-"""The manual's links lead somewhere, and its command lines parse."""
+"""The manual's links lead somewhere, its command lines parse, and its settings exist."""
 
 import re
 import shlex
+import tomllib
 from itertools import takewhile
 
 import pytest
 import typer
 
 from studio.cli.app import COMMANDS, _parser
+from studio.model.kinds import Part, load_kinds
+from studio.model.project_file.reader import parse_project
 from tests.manual.pages import DOCS, FENCE, PAGES, ROOT, blocks, command_lines
 
 LINK = re.compile(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)")
@@ -55,6 +58,18 @@ def test_the_chinese_readme_has_the_same_commands():
         for page in (ROOT / "README.md", ROOT / "README.zh-CN.md")
     )
     assert english == chinese
+
+
+def test_every_setting_in_an_example_belongs_to_its_kind():
+    kinds, parts = load_kinds(), []
+    examples = (t for page in DOCS.glob("*.md") for kind, t in blocks(page) if kind[:4] == "toml")
+    for text in examples:
+        project = parse_project(text if "format" in tomllib.loads(text) else f"format = 1\n{text}")
+        graph, shared = project.root, map(project.resources, ("models", "tools"))
+        records = [*graph.nodes, *graph.routers, *(x for table in shared for x in table.values())]
+        parts += [Part(project, kinds, graph, record) for record in records]
+    assert len(parts) > 15
+    assert [(p.name, key) for p in parts for key in p.settings if key not in p.by_key] == []
 
 
 def calls(page):
