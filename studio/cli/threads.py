@@ -98,6 +98,7 @@ def history(
     for step in shown:
         if step.branch is not branch:
             branch, origin = step.branch, step.branch.origin
+            origin = origin.unfolded if origin and not middleware else origin
             print(f"Branch {branch.number}" + (f", from {origin.id[-SHORT_ID:]}" if origin else ""))
         did = ", ".join(dict.fromkeys(names_of(step))) or step.saved.source
         if step.subagent or (step.owner and step.owner.item):

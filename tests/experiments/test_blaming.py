@@ -50,6 +50,9 @@ def test_the_report_shows_messages_and_names_checkpoints_that_history_lists(benc
     (at,) = re.findall(r"(\w+)  before model  ← decided here", report)
     assert found["checkpoint"].endswith(at) and re.search(f"{at} .* → model", listed)
     assert run("fork", "--at", at).json["values"]["messages"][-1]["content"] == "good"
+    whole = sgstudio("history", run.target, "--thread", "t", "--reruns").out
+    origins = re.findall(r", from (\w+)", whole)
+    assert origins and all(f"  {origin}  " in whole for origin in origins)
 
 
 def test_reruns_get_the_answers_and_the_later_turns_of_the_run(bench):
