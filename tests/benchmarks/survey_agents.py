@@ -158,6 +158,7 @@ def variables(checkout):
 def job(checkout, site):
     target = site.target or find_target(site.file)
     paths = [*target.import_paths, target.folder, *target.project_paths, target.file.parent]
+    above = (x for x in site.file.parents if checkout in x.parents)
     return {
         "checkout": str(checkout),
         "site": [str(site.file), site.line],
@@ -165,7 +166,7 @@ def job(checkout, site):
         "variables": variables(checkout),
         "file": str(target.file),
         "entry": target.entry,
-        "paths": list(map(str, [*paths, checkout, checkout / "src"])),
+        "paths": list(map(str, [*paths, checkout, checkout / "src", *above])),
     }
 
 

@@ -282,3 +282,54 @@ agent = create_agent(model, middleware=[{maker}(model, StateBackend())])
         marked(loaded(document).agent.middleware),
         (),
     )
+
+
+TWO_WAYS = """
+from deepagents.middleware import SubAgentMiddleware
+from langchain_core.tools import Tool
+from langgraph_supervisor import create_supervisor
+def spec(*tools):
+    return {"name": "aide", "description": "Helps.", "system_prompt": "Help.", "tools": [*tools]}
+def made(*tools):
+    return create_agent(model, [*tools], name="aide")
+def asking(inner):
+    def ask(text: str):
+        "Asks."
+        return inner.invoke(text)
+    return ask
+def delegating(*tools):
+    return SubAgentMiddleware(subagents=[spec(*tools)])
+def either(make):
+    return make(lookup, plain) if os.getpid() else make(lookup)
+"""
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "create_deep_agent(model, subagents=[either(spec)])",
+        "create_deep_agent(model, subagents=either(lambda *x: [spec(*x)]))",
+        "either(lambda *x: create_deep_agent(model, subagents=[spec(*x)]))",
+        "create_deep_agent(model, subagents=[either(lambda *x: dict(spec(), runnable=made(*x)))])",
+        "create_agent(model, [asking(either(made))])",
+        "create_agent(model, [either(lambda *x: asking(made(*x)))])",
+        "create_agent(model, middleware=[either(delegating)])",
+        "create_agent(model, [Tool('ask', either(made).invoke, 'Asks.')])",
+        "create_supervisor([either(made)], model=model).compile()",
+    ],
+)
+def test_a_subagent_that_is_made_in_two_ways_is_sure_only_of_what_both_have(tmp_path, call):
+    document = opened(tmp_path, f"{TWO_WAYS}agent = {call}", {})
+    inner = agent_of(document.project.graph_at(["aide"]))
+    assert (marked(inner.tools), "tools" in inner.unknown) == ("lookup plain?", True)
+
+
+def test_an_approval_that_is_set_up_in_two_ways_is_sure_only_where_both_agree(tmp_path):
+    program = """
+def approval(*tools):
+    return HumanInTheLoopMiddleware({x.__name__: True for x in tools})
+chosen = approval(plain, other) if os.getpid() else approval(plain)
+agent = create_agent(model, [plain, other, lookup], middleware=[chosen])
+"""
+    agent = agent_of(opened(tmp_path, f"def other(): 'Other.'{program}", {}).project.root)
+    assert [tool.asks for tool in agent.tools] == [True, None, False]

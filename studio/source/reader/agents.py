@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from studio.protocol.graphs import AgentInfo, AgentPart
 from studio.source.reader.agent_parts.calls import called_graphs
-from studio.source.reader.agent_parts.lists import Parts, one_of, read_list
+from studio.source.reader.agent_parts.lists import Parts, any_of, one_of, read_list
 from studio.source.reader.agent_parts.names import member, member_part, middleware_part, tool_part
 from studio.source.reader.agent_parts.texts import (
     model_text,
@@ -29,7 +29,6 @@ from studio.source.reader.values import (
     either,
     made_by,
     options,
-    resolved,
     truth,
 )
 
@@ -108,9 +107,10 @@ def supervisor_of(call: ExternalResult) -> ExternalResult:
 def members(reader: Reader, call: ExternalResult) -> Iterator[StaticValue]:
     """The agents and graphs that it holds, or that its tools run."""
     if made_by(call, *TEAMS):
-        yield from (value for _, value in team_members(reader, call).found)
+        yield from (x for _, value in team_members(reader, call).found for x in options(value))
     elif made_by(call, *AGENTS):
-        yield from read_agent(reader, [call]).subagents.values()
+        subagents = read_agent(reader, [call]).subagents.values()
+        yield from (x for value in subagents for x in options(value))
 
 
 def arguments_of(call: ExternalResult) -> Arguments:
@@ -131,19 +131,19 @@ def _parts(reader: Reader, call: ExternalResult) -> tuple[dict[str, Parts], list
         middleware = read_list(reader, given.possible(None, "middleware"), middleware_part)
     subagents = Parts([])
     for tool, value in tools.found:
-        called, is_read = called_graphs(value)
-        tool.calls = tuple(called)
-        subagents.is_whole &= is_read
-        subagents.found += [(_subagent(k, x, tool.is_sure), x) for k, x in called.items()]
+        called = one_of([_called(each) for each in options(value)])
+        tool.calls = tuple(part.name for part, _ in called.found)
+        subagents.is_whole &= called.is_whole
+        subagents.found += [(_if_there(x, tool), y) for x, y in called.found]
     described = [given.possible(None, "subagents")] * (call.by.name == _DEEP)
     approvals = [given.possible(None, "interrupt_on").value]
     for part, value in middleware.found:
-        tools.found += [(x, UNKNOWN) for x in _brought_tools(reader, part, value)]
-        if approval := made_by(value, "HumanInTheLoopMiddleware"):
-            table = approval.arguments.possible(0, "interrupt_on").value
-            approvals.append(table if part.is_sure else either([table, Const(None)]))
-        elif delegation := made_by(value, "SubAgentMiddleware"):
-            described.append(delegation.arguments.possible(None, "subagents"))
+        brought = one_of([_brought_tools(reader, part.name, each) for each in options(value)])
+        tools.found += [(_if_there(x, part), UNKNOWN) for x, _ in brought.found]
+        if part.name == "HumanInTheLoopMiddleware":
+            approvals.append(_given_to(part, value, 0, "interrupt_on"))
+        elif part.name == "SubAgentMiddleware":
+            described.append(PlacedValue(_given_to(part, value, None, "subagents")))
     for item in described:
         more = _described(reader, item, call)
         subagents = Parts(subagents.found + more.found, subagents.is_whole and more.is_whole)
@@ -153,11 +153,29 @@ def _parts(reader: Reader, call: ExternalResult) -> tuple[dict[str, Parts], list
     return parts, approvals
 
 
+def _called(tool: StaticValue) -> Parts:
+    graphs, is_read = called_graphs(tool)
+    return Parts([(_subagent(name, x, True), x) for name, x in graphs.items()], is_read)
+
+
+def _if_there(part: AgentPart, owner: AgentPart) -> AgentPart:
+    return replace(part, is_sure=part.is_sure and owner.is_sure)
+
+
+def _given_to(part: AgentPart, value: StaticValue, index: int | None, name: str) -> StaticValue:
+    """An argument of a library's middleware, or `None` where the agent may lack that."""
+    calls = (made_by(each, part.name) for each in options(value))
+    given = [x.arguments.possible(index, name).value if x else Const(None) for x in calls]
+    return either(given + [Const(None)] * (not part.is_sure))
+
+
 def _once(parts: Parts) -> Parts:
     """An agent has one tool or sub-agent of each name."""
     found: dict[str, tuple[AgentPart, StaticValue]] = {}
     for part, value in parts.found:
-        found.setdefault(part.name, (part, value))[0].is_sure |= part.is_sure
+        first, other = found.get(part.name, (part, value))
+        first.is_sure |= part.is_sure
+        found[part.name] = first, any_of([other, value])
     return replace(parts, found=list(found.values()))
 
 
@@ -170,13 +188,13 @@ def _hooks(given: Arguments) -> list[tuple[AgentPart, StaticValue]]:
     return found
 
 
-def _brought_tools(reader: Reader, middleware: AgentPart, value: StaticValue) -> list[AgentPart]:
+def _brought_tools(reader: Reader, middleware: str, value: StaticValue) -> Parts:
     if isinstance(value, Instance):
         own = read_list(reader, PlacedValue(member(value, "tools")), tool_part)
         parts = [part for part, _ in own.found]
     else:
-        parts = list(map(AgentPart, _BROUGHT_TOOLS.get(middleware.name, ())))
-    return [replace(x, is_added=True, is_sure=x.is_sure and middleware.is_sure) for x in parts]
+        parts = list(map(AgentPart, _BROUGHT_TOOLS.get(middleware, ())))
+    return Parts([(replace(x, is_added=True), UNKNOWN) for x in parts])
 
 
 def _asks(tables: list[StaticValue], tool: str) -> bool | None:
@@ -203,12 +221,14 @@ def _described(reader: Reader, item: PlacedValue, parent: ExternalResult) -> Par
         name = spec and text_of(spec.arguments.get(None, "name"))
         return AgentPart(name) if name else None
 
+    def made(spec: ExternalResult) -> StaticValue:
+        runnable = spec.arguments.get(None, "runnable", "graph", "graph_id")
+        return runnable.value if runnable else spec
+
     parts, found = read_list(reader, item, named), []
     for part, value in parts.found:
-        if spec := _as_call(value, parent):
-            runnable = spec.arguments.get(None, "runnable", "graph", "graph_id")
-            agent = resolved(runnable.value) if runnable else spec
-            found.append((_subagent(part.name, agent, part.is_sure), agent))
+        agent = any_of(made(x) for each in options(value) if (x := _as_call(each, parent)))
+        found.append((_subagent(part.name, agent, part.is_sure), agent))
     return Parts(found, parts.is_whole)
 
 
@@ -233,5 +253,5 @@ def _as_call(spec: StaticValue, parent: ExternalResult) -> ExternalResult | None
 
 
 def _subagent(name: str, value: StaticValue, is_sure: bool) -> AgentPart:
-    span = value.place.span if isinstance(value, ExternalResult) else None
+    span = next((x.place.span for x in options(value) if isinstance(x, ExternalResult)), None)
     return AgentPart(name, *((span.file, span.line) if span else ("", 0)), is_sure=is_sure)

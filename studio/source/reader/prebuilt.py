@@ -46,13 +46,13 @@ class PrebuiltDrawer:
 
     def inside(self, value: StaticValue, title: str) -> dict[str, str]:
         """Draws the agent that a node is, or the one that it runs. It gives the node's settings."""
-        if not any(made_by(each, *PREBUILT) for each in options(value)):
+        if not _makers(value):
             called = called_graphs(value)[0].values()
-            calls = [call for each in called if (call := made_by(each, *PREBUILT))]
-            if len(calls) > 1:
-                self._side_by_side(graph := self._new_graph(title), calls)
+            agents = [each for each in called if _makers(each)]
+            if len(agents) > 1:
+                self._side_by_side(graph := self._new_graph(title), agents)
                 return {"inside": graph.name}
-            value = either(calls)
+            value = either(agents)
         return self._inside(value, title)
 
     def draw_found(self, found: FoundGraph) -> None:
@@ -61,11 +61,12 @@ class PrebuiltDrawer:
         else:
             self._side_by_side(self._project.root, found.prebuilt)
 
-    def _side_by_side(self, graph: Graph, calls: Sequence[ExternalResult]) -> None:
+    def _side_by_side(self, graph: Graph, agents: Sequence[StaticValue]) -> None:
         """Draws the agents of one function as cards. No edge shows how it uses them."""
-        for call in calls:
+        for agent in agents:
+            call = _makers(agent)[0]
             name = unique_name(name_of(call) or variable_of(call) or call.by.name, graph.has)
-            settings = {"role": Role.SUBAGENT, **self._inside(call, name)}
+            settings = {"role": Role.SUBAGENT, **self._inside(agent, name)}
             self._put(graph, Node(name, SOURCE_KIND, settings=settings, span=call.place.span))
 
     def _draw(self, graph: Graph, calls: Sequence[ExternalResult]) -> None:
@@ -92,9 +93,9 @@ class PrebuiltDrawer:
                     self._put(graph, Edge((function.name,), name, EdgeKind.GOTO))
 
     def _inside(self, value: StaticValue, title: str) -> dict[str, str]:
+        calls = _makers(value)
         if compiled := as_graph(value):
-            return {"inside": self._add_graph(compiled)}
-        calls = [call for each in options(value) if (call := made_by(each, *PREBUILT))]
+            return {} if calls else {"inside": self._add_graph(compiled)}
         if not calls or len(self._open) > _DEPTH:
             return {}
         call = calls[-1]
@@ -171,6 +172,10 @@ class PrebuiltDrawer:
             self._project.put(graph, replace(record, locked=MADE_BY_LIBRARY))
 
 
+def _makers(value: StaticValue) -> list[ExternalResult]:
+    return [call for each in options(value) if (call := made_by(each, *PREBUILT))]
+
+
 def _answer(agent: str) -> Edge:
     """A team's run ends when this agent hands over to no one."""
     return Edge((agent,), END, EdgeKind.GOTO, Text("answered"))
@@ -179,7 +184,7 @@ def _answer(agent: str) -> Edge:
 def _handoffs(agent: AgentCode, by_library: bool = False) -> tuple[list[str], bool]:
     """The agents to which its tools, or only the libraries' own, hand over, and if that is all."""
     names, is_whole = [], "tools" not in agent.info.unknown
-    for _, value in agent.parts["tools"].found:
+    for value in (x for _, each in agent.parts["tools"].found for x in options(each)):
         if tool := made_by(value, "create_handoff_tool"):
             names.append(text_of(tool.arguments.get(None, "agent_name")))
         elif (function := function_of(value)) and "goto" in function.place.text:

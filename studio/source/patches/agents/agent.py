@@ -15,7 +15,7 @@ from studio.source.patches.splices import Patch, add_element, refusal, swap
 from studio.source.patches.style import quoted
 from studio.source.reader.agents import PROMPTS, AgentCode, arguments_of
 from studio.source.reader.reading import Reading
-from studio.source.reader.values import PlacedValue, constant_of
+from studio.source.reader.values import PlacedValue, constant_of, options
 from studio.source.text import Place
 
 _ARGUMENTS: dict[str, tuple[int | None, tuple[str, ...]]] = {
@@ -55,7 +55,7 @@ class Agent:
         if isinstance(node, ast.Call) and not re.search("SubAgent$|dict", ast.unparse(node.func)):
             return None
         for graph, code in self.reading.prebuilt.agents.items():
-            holds = any(each is self.code.call for each in code.subagents.values())
+            holds = any(self.code.call in options(each) for each in code.subagents.values())
             if holds and code.info.maker == "create_deep_agent":
                 return Agent(self.reading, graph)
         return None

@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from studio.core.text import Text
+from studio.source.reader.agent_parts.lists import any_of
 from studio.source.reader.agent_parts.names import function_of
 from studio.source.reader.budget import aside
 from studio.source.reader.expressions import evaluate
@@ -51,7 +52,7 @@ def called_graphs(value: StaticValue) -> tuple[dict[str, StaticValue], bool]:
     is_read = False
     with aside():
         for name, graph in _graphs_run(value):
-            found.setdefault(name, graph)
+            found[name] = any_of([found.get(name, graph), graph])
         is_read = True
     return found, is_read
 
@@ -65,7 +66,7 @@ def _graphs_run(value: StaticValue) -> Iterator[tuple[str, StaticValue]]:
             yield name, graph
         return
     if tool := made_by(value, *WRAPPERS):  # As in `Tool(func=agent.invoke)`.
-        for bound in (resolved(item.value) for item in tool.arguments.all()):
+        for bound in (x for item in tool.arguments.all() for x in options(item.value)):
             if isinstance(bound, Method) and _is_graph(bound.owner):
                 yield name_of(bound.owner) or name_of(tool) or bound.name, bound.owner
     for scope, call in _calls(function_of(value), _RUN_SIGN):

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from studio.protocol.graphs import AgentPart
 from studio.source.reader.data.changes import is_changed, is_changed_elsewhere
+from studio.source.reader.externals import TEAMS
 from studio.source.reader.operators import doubt_of
 from studio.source.reader.scope import Reader
 from studio.source.reader.values import (
     Collection,
+    Compiled,
     Const,
     PlacedValue,
     ServerTools,
     StaticValue,
+    either,
     made_by,
     options,
 )
@@ -25,7 +28,7 @@ from studio.source.reader.values import (
 @dataclass
 class Parts:
     found: list[tuple[AgentPart, StaticValue]]
-    """Each part with the value that it was read from, in order."""
+    """Each part with the value that it was read from, in order. That may be one of several."""
     is_whole: bool = True
     """Whether those are all, and all are sure."""
     servers: tuple[str, ...] = ()
@@ -70,11 +73,21 @@ def one_of(ways: list[Parts]) -> Parts:
             index = order.index(key) + 1
     found = []
     for key in order:
-        part, value = next(table[key] for table in tables if key in table)
+        rows = [table[key] for table in tables if key in table]
+        part, value = rows[0][0], any_of(value for _, value in rows)
         is_sure = all(key in table and table[key][0].is_sure for table in tables)
         found.append((replace(part, is_sure=is_sure, doubt="" if is_sure else part.doubt), value))
     is_whole = all(way.is_whole for way in ways) and all(x.is_sure for x, _ in found)
     return Parts(found, is_whole, tuple(dict.fromkeys(x for way in ways for x in way.servers)))
+
+
+def any_of(values: Iterable[StaticValue]) -> StaticValue:
+    """What one name stands for. A graph or a team that is made twice by one line counts once."""
+    found: dict[object, StaticValue] = {}
+    for value in (x for each in values for x in options(each)):
+        made = value.builder if isinstance(value, Compiled) else made_by(value, *TEAMS)
+        found.setdefault(made.place if made else value, value)
+    return either(found.values())
 
 
 def _numbered(parts: Parts) -> Iterator[tuple[tuple[str, int], tuple[AgentPart, StaticValue]]]:
