@@ -25,7 +25,7 @@ _LEAST_RUNS = 4
 """A step is blamed only with this many reruns from each side of it."""
 _SAMPLED = 150
 _PRIORS = {"step": 0.6, "start": 0.15, "gradual": 0.25}
-_BEFORE = (0.3, 0.45, 0.6, 0.75, 0.9, 0.97)
+_BEFORE = (0.18, 0.3, 0.45, 0.6, 0.75, 0.9, 0.97)
 _AFTER = {0.01: 0.6, 0.08: 0.25, 0.2: 0.15}
 """The chances that are left after a collapse, each with its weight."""
 _NEVER = (0.005, 0.04, 0.1)

@@ -33,3 +33,9 @@ def test_no_step_is_blamed_for_a_slow_decline_or_a_hopeless_run():
     for seed in range(3):
         assert searched([0.9 - 0.075 * point for point in range(12)], seed) in ("gradual", None)
         assert searched([0.02] * 12, seed) == "start"
+
+
+def test_a_run_that_seldom_passes_is_rarely_said_to_fail_from_the_start():
+    answers = [searched([0.17, 0.17, 0, 0], seed) for seed in range(30)]
+    assert answers.count("start") <= 3
+    assert answers.count(1) >= 10
