@@ -41,7 +41,7 @@
         </message>
         <message>
             <source>&amp;Thread</source>
-            <translation>线程(&amp;T)</translation>
+            <translation>会话(&amp;T)</translation>
         </message>
         <message>
             <source>&amp;View</source>
@@ -96,6 +96,10 @@
             <translation>1 个工具</translation>
         </message>
         <message>
+            <source>95% intervals</source>
+            <translation>95% 置信区间</translation>
+        </message>
+        <message>
             <source>A Loop needs a drawn project, which resets its count for each run. Here, count in a Python node and set the count to 0 before the first round.</source>
             <translation>循环节点需要画布项目，因为只有它会在每次运行时重置计数。在这里，请在 Python 节点中计数，并在第一轮之前将计数设为 0。</translation>
         </message>
@@ -132,6 +136,14 @@
             <translation>缓存价格留空时按输入价格计算。</translation>
         </message>
         <message>
+            <source>A chain cannot be served. Call it from a node of a graph.</source>
+            <translation>链不能作为服务运行。请在图的节点中调用它。</translation>
+        </message>
+        <message>
+            <source>A chain is edited in its code. The picture follows each time you save the file.</source>
+            <translation>链需在代码中编辑。每次保存文件后，图会随之更新。</translation>
+        </message>
+        <message>
             <source>A checkpoint holds an error only as text, so that is what this handler gets.</source>
             <translation>检查点只以文本形式保存错误，因此该处理程序得到的是文本。</translation>
         </message>
@@ -144,28 +156,32 @@
             <translation>类不能有名为“{name}”的字段。</translation>
         </message>
         <message>
+            <source>A coding agent is debugging this graph.</source>
+            <translation>一个编程智能体正在调试此图。</translation>
+        </message>
+        <message>
             <source>A command</source>
             <translation>命令</translation>
         </message>
         <message>
             <source>A conversation that remembers its thread, trimmed to fit the model.</source>
-            <translation>能记住本线程内容的对话，并按模型的容量裁剪。</translation>
+            <translation>能记住本会话内容的对话，并按模型的容量裁剪。</translation>
         </message>
         <message>
             <source>A data folder holds threads of any graph. Name the graph’s file.</source>
-            <translation>数据文件夹可存放任何图的线程。请指定图所在的文件。</translation>
+            <translation>数据文件夹可存放任何图的会话。请指定图所在的文件。</translation>
         </message>
         <message>
             <source>A data folder is only read. Open the thread on its code to run it.</source>
-            <translation>数据文件夹是只读的。要运行线程，请基于其代码打开。</translation>
+            <translation>数据文件夹是只读的。要运行会话，请基于其代码打开。</translation>
         </message>
         <message>
             <source>A database holds threads, and no graph. Name the project or a server.</source>
-            <translation>数据库只保存线程，不含图。请指定项目或服务器。</translation>
+            <translation>数据库只保存会话，不含图。请指定项目或服务器。</translation>
         </message>
         <message>
             <source>A database is only read. Copy the thread into a project to run it.</source>
-            <translation>数据库只能读取。请把线程复制到项目中再运行。</translation>
+            <translation>数据库只能读取。请把会话复制到项目中再运行。</translation>
         </message>
         <message>
             <source>A fastembed model, downloaded on first use. For Chinese: BAAI/bge-small-zh-v1.5.</source>
@@ -304,6 +320,10 @@
             <translation>一个名称或上下文键。模型不会自行选择。</translation>
         </message>
         <message>
+            <source>A namespace may have lost its last item.</source>
+            <translation>某个命名空间可能已失去最后一项。</translation>
+        </message>
+        <message>
             <source>A new @tool function</source>
             <translation>新的 @tool 函数</translation>
         </message>
@@ -328,12 +348,20 @@
             <translation>节点名称不能包含“{character}”。</translation>
         </message>
         <message>
+            <source>A node’s result is a JSON object with keys among: {keys}.</source>
+            <translation>节点的结果是一个 JSON 对象，可用的键有：{keys}。</translation>
+        </message>
+        <message>
             <source>A note for the model</source>
             <translation>给模型的备注</translation>
         </message>
         <message>
             <source>A note for the model, if you reject</source>
             <translation>给模型的备注（拒绝时）</translation>
+        </message>
+        <message>
+            <source>A notebook cannot be served. Save it as a .py file.</source>
+            <translation>笔记本不能作为服务运行。请将其另存为 .py 文件。</translation>
         </message>
         <message>
             <source>A notebook is edited in Jupyter, or in your own editor.</source>
@@ -360,6 +388,10 @@
             <translation>草稿发布前由人工批准、修改或退回。</translation>
         </message>
         <message>
+            <source>A pin holds for your runs and cases here, and is never exported.</source>
+            <translation>固定只对此处的运行和用例生效，绝不会被导出。</translation>
+        </message>
+        <message>
             <source>A project cannot be made in {folder}: {cause}.</source>
             <translation>无法在 {folder} 中创建项目：{cause}。</translation>
         </message>
@@ -370,6 +402,10 @@
         <message>
             <source>A prompt, a model and a parser in a row, or a Runnable of your own.</source>
             <translation>依次执行提示词、模型和解析器，或使用你自己的 Runnable。</translation>
+        </message>
+        <message>
+            <source>A push makes a new commit. Leave out the colon.</source>
+            <translation>推送会创建新的提交。请去掉冒号。</translation>
         </message>
         <message>
             <source>A quote in a value would break the JSON that “{name}” sends as raw text. Send it as JSON.</source>
@@ -392,6 +428,14 @@
             <translation>模型“{model}”的一条回复调用了“{tool}”，但它不是工具，因此会被跳过。请添加该工具，或更正它。</translation>
         </message>
         <message>
+            <source>A rerun came to something that you have not allowed, and stopped before it. If you allow it, the experiment begins anew.</source>
+            <translation>有一次重跑遇到了你未允许的内容，已在其之前停止。允许后，实验将重新开始。</translation>
+        </message>
+        <message>
+            <source>A rerun could also come to {names}, with an effect.</source>
+            <translation>重跑还可能遇到有外部影响的 {names}。</translation>
+        </message>
+        <message>
             <source>A reviewer sends the draft back until it is good, for at most three rounds.</source>
             <translation>审稿人不断退回草稿直到合格，最多三轮。</translation>
         </message>
@@ -410,6 +454,10 @@
         <message>
             <source>A rule of “{name}” compares “{key}” with “{value}”. Give {wanted}.</source>
             <translation>“{name}”的一条规则将“{key}”与“{value}”比较。请给出{wanted}。</translation>
+        </message>
+        <message>
+            <source>A rule of “{name}” has no value for “{key}”. Choose one.</source>
+            <translation>“{name}”的一条规则缺少“{key}”的值。请选择一个。</translation>
         </message>
         <message>
             <source>A rule of “{name}” looks for “{value}” in “{key}”, which can only be {choices}.</source>
@@ -440,8 +488,8 @@
             <translation>运行不会到达 {where}。请选择函数内的代码行。</translation>
         </message>
         <message>
-            <source>A run that has spent this much pauses before its next node.</source>
-            <translation>运行的花费达到此数后，会在下一个节点之前暂停。</translation>
+            <source>A run that has spent this much pauses before its next node. Cases share one budget.</source>
+            <translation>运行的用量达到此值后，会在下一个节点前暂停。各用例共用一份预算。</translation>
         </message>
         <message>
             <source>A run will tell the rest</source>
@@ -496,8 +544,12 @@
             <translation>服务器不公开其模型调用，因此无法录制，也无法受预算限制。</translation>
         </message>
         <message>
+            <source>A server does not step through the lines of a node.</source>
+            <translation>服务器不支持逐行执行节点。</translation>
+        </message>
+        <message>
             <source>A server gives values as JSON, from which a run cannot go on exactly. Copy the thread from a database, or fork it on the server.</source>
-            <translation>服务器以 JSON 提供值，无法据此精确地继续运行。请从数据库复制该线程，或在服务器上分叉。</translation>
+            <translation>服务器以 JSON 提供值，无法据此精确地继续运行。请从数据库复制该会话，或在服务器上分叉。</translation>
         </message>
         <message>
             <source>A server steps parallel tasks together.</source>
@@ -513,11 +565,11 @@
         </message>
         <message>
             <source>A server's thread ids are UUIDs, and “{thread}” is not one.</source>
-            <translation>服务器的线程 ID 是 UUID，而“{thread}”不是。</translation>
+            <translation>服务器的会话 ID 是 UUID，而“{thread}”不是。</translation>
         </message>
         <message>
             <source>A server’s threads are not managed from here.</source>
-            <translation>服务器上的线程不能在这里管理。</translation>
+            <translation>服务器上的会话不能在这里管理。</translation>
         </message>
         <message>
             <source>A shell runs it, with the editor’s environment.</source>
@@ -526,6 +578,10 @@
         <message>
             <source>A shorter conversation is left as it is.</source>
             <translation>较短的对话保持不变。</translation>
+        </message>
+        <message>
+            <source>A status, timeout or a class. Leave it empty for a plain error.</source>
+            <translation>状态码、timeout 或异常类。留空表示普通错误。</translation>
         </message>
         <message>
             <source>A sub-agent</source>
@@ -552,12 +608,16 @@
             <translation>文本或 JSON</translation>
         </message>
         <message>
+            <source>A text, or JSON such as true</source>
+            <translation>文本，或 true 之类的 JSON</translation>
+        </message>
+        <message>
             <source>A thread that a node started</source>
-            <translation>节点启动的一个线程</translation>
+            <translation>节点启动的一个会话</translation>
         </message>
         <message>
             <source>A thread’s id</source>
-            <translation>线程 ID</translation>
+            <translation>会话 ID</translation>
         </message>
         <message>
             <source>A tool call</source>
@@ -566,6 +626,10 @@
         <message>
             <source>A tool's name has English letters, digits and _, and no digit first.</source>
             <translation>工具名称只能包含英文字母、数字和 _，且不能以数字开头。</translation>
+        </message>
+        <message>
+            <source>A value</source>
+            <translation>某个值</translation>
         </message>
         <message>
             <source>A value cannot come back</source>
@@ -674,6 +738,10 @@
         <message>
             <source>Add a tool</source>
             <translation>添加工具</translation>
+        </message>
+        <message>
+            <source>Add an answer</source>
+            <translation>添加回答</translation>
         </message>
         <message>
             <source>Add an expectation</source>
@@ -808,6 +876,18 @@
             <translation>MCP 服务器的全部工具，可通过命令启动或经 HTTP 连接。</translation>
         </message>
         <message>
+            <source>Allow and run</source>
+            <translation>允许并运行</translation>
+        </message>
+        <message>
+            <source>Allow every other node and tool too</source>
+            <translation>同时允许其他所有节点和工具</translation>
+        </message>
+        <message>
+            <source>Allow what is listed, or pin it so that it does not run.</source>
+            <translation>请允许所列内容，或将其固定使其不运行。</translation>
+        </message>
+        <message>
             <source>Also edit</source>
             <translation>还可编辑</translation>
         </message>
@@ -840,6 +920,10 @@
             <translation>智能体使用 MCP 服务器的工具，会修改数据的工具需人工批准。</translation>
         </message>
         <message>
+            <source>An answer is empty. Fill it in, or remove it.</source>
+            <translation>有一个回答为空。请填写或移除。</translation>
+        </message>
+        <message>
             <source>An approval is answered with "approve", "reject" or JSON such as {example}.</source>
             <translation>审批的回答应为 "approve"、"reject"，或 {example} 这样的 JSON。</translation>
         </message>
@@ -858,6 +942,18 @@
         <message>
             <source>An edit looks like {example}.</source>
             <translation>编辑的写法形如 {example}。</translation>
+        </message>
+        <message>
+            <source>An expectation</source>
+            <translation>某个预期</translation>
+        </message>
+        <message>
+            <source>An experiment has from 1 to {most} reruns.</source>
+            <translation>一次实验可重跑 1 到 {most} 次。</translation>
+        </message>
+        <message>
+            <source>An expression is no part of the run, so it cannot ask or start a task.</source>
+            <translation>表达式不属于运行，因此不能提问或启动任务。</translation>
         </message>
         <message>
             <source>An expression over state. It must hold as well as the conditions above.</source>
@@ -904,8 +1000,16 @@
             <translation>依据维修手册作答，手册未涵盖的问题转交技术员。</translation>
         </message>
         <message>
+            <source>Answer…</source>
+            <translation>回答…</translation>
+        </message>
+        <message>
             <source>Anthropic, Google, DeepSeek, Ollama and others, each through its own package.</source>
             <translation>Anthropic、Google、DeepSeek、Ollama 等，各自通过专用的包接入。</translation>
+        </message>
+        <message>
+            <source>Any, or some of them as JSON</source>
+            <translation>任意，或以 JSON 给出其中一部分</translation>
         </message>
         <message>
             <source>Anything</source>
@@ -964,6 +1068,10 @@
             <translation>已修改并批准</translation>
         </message>
         <message>
+            <source>Arguments</source>
+            <translation>参数</translation>
+        </message>
+        <message>
             <source>Arguments of {tool}</source>
             <translation>{tool} 的参数</translation>
         </message>
@@ -1008,6 +1116,14 @@
             <translation>先询问人工</translation>
         </message>
         <message>
+            <source>Ask live models in replays</source>
+            <translation>重放时真实调用模型</translation>
+        </message>
+        <message>
+            <source>Asked by</source>
+            <translation>提问者</translation>
+        </message>
+        <message>
             <source>Asked when the first fails.</source>
             <translation>第一个模型失败时使用。</translation>
         </message>
@@ -1034,6 +1150,10 @@
         <message>
             <source>At its exit</source>
             <translation>程序退出时</translation>
+        </message>
+        <message>
+            <source>At least</source>
+            <translation>至少</translation>
         </message>
         <message>
             <source>At once</source>
@@ -1108,6 +1228,10 @@
             <translation>调用 {tool} 之前，从第 {n} 次起</translation>
         </message>
         <message>
+            <source>Better: {change}. Cases: {n}.</source>
+            <translation>更好：{change}。用例：{n}。</translation>
+        </message>
+        <message>
             <source>Body</source>
             <translation>请求体</translation>
         </message>
@@ -1117,7 +1241,7 @@
         </message>
         <message>
             <source>Both sides run every case with real calls. Open a result to see its thread.</source>
-            <translation>两边都会用真实调用运行每个用例。打开结果即可查看其线程。</translation>
+            <translation>两边都会用真实调用运行每个用例。打开结果即可查看其会话。</translation>
         </message>
         <message>
             <source>Bottom panels</source>
@@ -1165,7 +1289,7 @@
         </message>
         <message>
             <source>Browse the threads in a LangGraph SQLite file or PostgreSQL database. It is only read, and nothing in it is run.</source>
-            <translation>浏览 LangGraph 的 SQLite 文件或 PostgreSQL 数据库中的线程。只读取，不运行其中任何内容。</translation>
+            <translation>浏览 LangGraph 的 SQLite 文件或 PostgreSQL 数据库中的会话。只读取，不运行其中任何内容。</translation>
         </message>
         <message>
             <source>Browse…</source>
@@ -1208,8 +1332,8 @@
             <translation>用模型给出的值调用 Web API。</translation>
         </message>
         <message>
-            <source>Calls a web API. A status of 400 or more fails the node.</source>
-            <translation>调用 Web API。状态码为 400 及以上时节点失败。</translation>
+            <source>Calls a web API. Any status but 2xx fails the node.</source>
+            <translation>调用 Web API。状态码不是 2xx 时节点失败。</translation>
         </message>
         <message>
             <source>Calls its tools until it has an answer. A goto edge lets it hand over.</source>
@@ -1276,8 +1400,8 @@
             <translation>改为“{meant}”</translation>
         </message>
         <message>
-            <source>Change the prompt or the model, and press Try.</source>
-            <translation>修改提示词或模型，然后点击“试一试”。</translation>
+            <source>Change the prompt, the model or its options, and press Try.</source>
+            <translation>修改提示词、模型或其选项，然后点击“试一试”。</translation>
         </message>
         <message>
             <source>Change this jump in the code.</source>
@@ -1360,12 +1484,24 @@
             <translation>选择模型…</translation>
         </message>
         <message>
+            <source>Choose a node or a tool.</source>
+            <translation>请选择节点或工具。</translation>
+        </message>
+        <message>
             <source>Choose a provider…</source>
             <translation>选择提供商…</translation>
         </message>
         <message>
+            <source>Choose a rerun…</source>
+            <translation>选择一次重跑…</translation>
+        </message>
+        <message>
             <source>Choose one instead</source>
             <translation>改为只走一条</translation>
+        </message>
+        <message>
+            <source>Choose one of the prompt’s messages: {messages}.</source>
+            <translation>请选择该提示词中的一条消息：{messages}。</translation>
         </message>
         <message>
             <source>Choose one with --graph: {graphs}.</source>
@@ -1400,8 +1536,8 @@
             <translation>清空“{field}”</translation>
         </message>
         <message>
-            <source>Click the + under START to add the first node, or drag one in from the left.</source>
-            <translation>点击 START 下方的 + 添加第一个节点，或从左侧拖入。</translation>
+            <source>Click the + on START to add the first node, or drag one in from the left.</source>
+            <translation>点击 START 上的 + 添加第一个节点，或从左侧拖入。</translation>
         </message>
         <message>
             <source>Click to pause a run before each call of {tool}.</source>
@@ -1414,6 +1550,10 @@
         <message>
             <source>Click to pause at a line (F9). Right-click for a condition (Shift+F9).</source>
             <translation>单击可在某行暂停 (F9)。右键单击可设置条件 (Shift+F9)。</translation>
+        </message>
+        <message>
+            <source>Click to see the results.</source>
+            <translation>点击查看结果。</translation>
         </message>
         <message>
             <source>Close</source>
@@ -1448,6 +1588,10 @@
             <translation>代码中，TypedDict 用 state["key"] 读取，pydantic 模型用 state.key 读取。</translation>
         </message>
         <message>
+            <source>Collect “{key}” in a list</source>
+            <translation>将“{key}”收集为列表</translation>
+        </message>
+        <message>
             <source>Command</source>
             <translation>命令</translation>
         </message>
@@ -1458,6 +1602,10 @@
         <message>
             <source>Compare</source>
             <translation>比较</translation>
+        </message>
+        <message>
+            <source>Compare this case’s runs</source>
+            <translation>比较此用例的运行</translation>
         </message>
         <message>
             <source>Compare with</source>
@@ -1612,8 +1760,8 @@
             <translation>剪切</translation>
         </message>
         <message>
-            <source>Cut short. Continue picks it up.</source>
-            <translation>运行中断。点“继续”可接着运行。</translation>
+            <source>Cut short, or held by another process. Continue picks it up.</source>
+            <translation>已中断，或正被另一个进程占用。点击“继续”可接着运行。</translation>
         </message>
         <message>
             <source>DIFFERENT</source>
@@ -1640,6 +1788,10 @@
             <translation>调试命令…</translation>
         </message>
         <message>
+            <source>Deciding step for {expectation}</source>
+            <translation>{expectation} 的决定性步骤</translation>
+        </message>
+        <message>
             <source>Decision goes to</source>
             <translation>决定写入</translation>
         </message>
@@ -1657,7 +1809,7 @@
         </message>
         <message>
             <source>Delete thread…</source>
-            <translation>删除线程…</translation>
+            <translation>删除会话…</translation>
         </message>
         <message>
             <source>Delete {name}?</source>
@@ -1690,6 +1842,10 @@
         <message>
             <source>Details of the trace</source>
             <translation>追踪详情</translation>
+        </message>
+        <message>
+            <source>Did not pass</source>
+            <translation>未通过</translation>
         </message>
         <message>
             <source>Did you mean “{name}”?</source>
@@ -1744,12 +1900,12 @@
             <translation>拖动它的任意一端</translation>
         </message>
         <message>
-            <source>Drag from the + under a node</source>
-            <translation>从节点下方的 + 拖出</translation>
+            <source>Drag from the + on a node</source>
+            <translation>从节点上的 + 拖出</translation>
         </message>
         <message>
-            <source>Drag from the + under a node to the one that comes next.</source>
-            <translation>从节点下方的 + 拖到下一个节点。</translation>
+            <source>Drag from the + on a node to the one that comes next.</source>
+            <translation>从节点上的 + 拖到下一个节点。</translation>
         </message>
         <message>
             <source>Drag from the branch sign beside the +</source>
@@ -1824,6 +1980,10 @@
             <translation>每一项都是状态的一个键。</translation>
         </message>
         <message>
+            <source>Each live case that comes to one of these does it again. A pin prevents that.</source>
+            <translation>每个真实运行的用例遇到其中之一时都会再执行一次。固定可以避免。</translation>
+        </message>
+        <message>
             <source>Each name has memories of its own.</source>
             <translation>每个名称有各自的记忆。</translation>
         </message>
@@ -1862,6 +2022,14 @@
         <message>
             <source>Edit after {node}</source>
             <translation>{node} 之后的编辑</translation>
+        </message>
+        <message>
+            <source>Edit as JSON</source>
+            <translation>以 JSON 编辑</translation>
+        </message>
+        <message>
+            <source>Edit from this try</source>
+            <translation>基于此次尝试编辑</translation>
         </message>
         <message>
             <source>Edit the case</source>
@@ -1969,7 +2137,7 @@
         </message>
         <message>
             <source>Every thread forgets it, for good.</source>
-            <translation>所有线程都将永久忘记它。</translation>
+            <translation>所有会话都将永久忘记它。</translation>
         </message>
         <message>
             <source>Examples</source>
@@ -1984,6 +2152,10 @@
             <translation>展开</translation>
         </message>
         <message>
+            <source>Expectation</source>
+            <translation>预期</translation>
+        </message>
+        <message>
             <source>Expectations</source>
             <translation>预期</translation>
         </message>
@@ -1994,6 +2166,14 @@
         <message>
             <source>Expected {outcome}.</source>
             <translation>预期 {outcome}。</translation>
+        </message>
+        <message>
+            <source>Experiment</source>
+            <translation>实验</translation>
+        </message>
+        <message>
+            <source>Experiments</source>
+            <translation>实验</translation>
         </message>
         <message>
             <source>Export</source>
@@ -2024,6 +2204,14 @@
             <translation>导出为包…</translation>
         </message>
         <message>
+            <source>Export as a server</source>
+            <translation>导出为服务器</translation>
+        </message>
+        <message>
+            <source>Export as a server…</source>
+            <translation>导出为服务器…</translation>
+        </message>
+        <message>
             <source>Export for LangGraph’s SqliteSaver</source>
             <translation>导出供 LangGraph 的 SqliteSaver 使用</translation>
         </message>
@@ -2033,7 +2221,7 @@
         </message>
         <message>
             <source>Export thread…</source>
-            <translation>导出线程…</translation>
+            <translation>导出会话…</translation>
         </message>
         <message>
             <source>Exported to {file}</source>
@@ -2076,6 +2264,10 @@
             <translation>在 {node} 失败</translation>
         </message>
         <message>
+            <source>Fails, and does not run</source>
+            <translation>直接失败，不运行</translation>
+        </message>
+        <message>
             <source>Fall back to another model</source>
             <translation>改用备用模型</translation>
         </message>
@@ -2088,8 +2280,8 @@
             <translation>备用模型</translation>
         </message>
         <message>
-            <source>FastAPI, with invoke, stream, resume and history, on SQLite or PostgreSQL.</source>
-            <translation>基于 FastAPI，提供 invoke、stream、resume 和 history，使用 SQLite 或 PostgreSQL。</translation>
+            <source>FastAPI, with streams and metrics, on SQLite, PostgreSQL, Redis or Valkey.</source>
+            <translation>FastAPI，支持流式输出和指标，可用 SQLite、PostgreSQL、Redis 或 Valkey。</translation>
         </message>
         <message>
             <source>Field name</source>
@@ -2144,6 +2336,14 @@
             <translation>查找节点…</translation>
         </message>
         <message>
+            <source>Find the deciding step</source>
+            <translation>查找决定性步骤</translation>
+        </message>
+        <message>
+            <source>Find the deciding step…</source>
+            <translation>查找决定性步骤…</translation>
+        </message>
+        <message>
             <source>Find unsaved edits</source>
             <translation>查找未保存的编辑</translation>
         </message>
@@ -2176,6 +2376,14 @@
             <translation>文件夹…</translation>
         </message>
         <message>
+            <source>Follow</source>
+            <translation>跟随</translation>
+        </message>
+        <message>
+            <source>Follow a coding agent</source>
+            <translation>跟随编程智能体</translation>
+        </message>
+        <message>
             <source>Follow the run into subgraphs</source>
             <translation>跟随运行进入子图</translation>
         </message>
@@ -2186,6 +2394,10 @@
         <message>
             <source>For each item</source>
             <translation>对每一项</translation>
+        </message>
+        <message>
+            <source>For one that is made only during the run, end its name with a question mark.</source>
+            <translation>如果它只在运行期间才创建，请在名称末尾加上问号。</translation>
         </message>
         <message>
             <source>For the key of the state, write state["{key}"].</source>
@@ -2240,8 +2452,16 @@
             <translation>从 JSON 生成…</translation>
         </message>
         <message>
+            <source>From MCP: {servers}</source>
+            <translation>来自 MCP：{servers}</translation>
+        </message>
+        <message>
             <source>From a file…</source>
             <translation>从文件导入…</translation>
+        </message>
+        <message>
+            <source>From an MCP server</source>
+            <translation>来自 MCP 服务器</translation>
         </message>
         <message>
             <source>From its call number</source>
@@ -2254,6 +2474,10 @@
         <message>
             <source>From {node} to…</source>
             <translation>从 {node} 连到…</translation>
+        </message>
+        <message>
+            <source>From {node}, by {way}</source>
+            <translation>从 {node} 起，按{way}</translation>
         </message>
         <message>
             <source>Function</source>
@@ -2286,6 +2510,10 @@
         <message>
             <source>Give an answer.</source>
             <translation>请给出回答。</translation>
+        </message>
+        <message>
+            <source>Give back the draft of the run that asks</source>
+            <translation>交还提问的那次运行的草稿</translation>
         </message>
         <message>
             <source>Give it that type</source>
@@ -2322,6 +2550,18 @@
         <message>
             <source>Given with each run and never changed or saved, such as a user's id.</source>
             <translation>每次运行时提供，不会被修改或保存，例如用户 ID。</translation>
+        </message>
+        <message>
+            <source>Gives a score</source>
+            <translation>给出分数</translation>
+        </message>
+        <message>
+            <source>Gives a score from 0 to 1, and passes from</source>
+            <translation>给出 0 到 1 的分数，及格线为</translation>
+        </message>
+        <message>
+            <source>Gives this result, and does not run</source>
+            <translation>直接给出此结果，不运行</translation>
         </message>
         <message>
             <source>Go</source>
@@ -2378,6 +2618,10 @@
         <message>
             <source>Group</source>
             <translation>分组</translation>
+        </message>
+        <message>
+            <source>Group by</source>
+            <translation>分组依据</translation>
         </message>
         <message>
             <source>HTTP</source>
@@ -2484,10 +2728,6 @@
             <translation>用户</translation>
         </message>
         <message>
-            <source>IN THE RUN</source>
-            <translation>运行时</translation>
-        </message>
-        <message>
             <source>IP addresses</source>
             <translation>IP 地址</translation>
         </message>
@@ -2536,6 +2776,10 @@
             <translation>在 XML 和 HTML 中，每个值都会被转义。</translation>
         </message>
         <message>
+            <source>In a rerun that passed</source>
+            <translation>通过的一次重跑中</translation>
+        </message>
+        <message>
             <source>In langgraph.json, store.path gives no store.</source>
             <translation>langgraph.json 中的 store.path 没有给出存储。</translation>
         </message>
@@ -2546,6 +2790,14 @@
         <message>
             <source>In langgraph.json, {key} names {path}, which was not found.</source>
             <translation>langgraph.json 中的 {key} 指向 {path}，但未找到。</translation>
+        </message>
+        <message>
+            <source>In the run</source>
+            <translation>运行中</translation>
+        </message>
+        <message>
+            <source>In this run</source>
+            <translation>本次运行中</translation>
         </message>
         <message>
             <source>In use now</source>
@@ -2672,12 +2924,24 @@
             <translation>它在自己的代码中选择了 {nodes}，因此编辑不会改变该路由。从此节点重新运行，可让它重新选择。</translation>
         </message>
         <message>
+            <source>It did not come to it.</source>
+            <translation>未运行到此处。</translation>
+        </message>
+        <message>
             <source>It doubles each time.</source>
             <translation>每次加倍。</translation>
         </message>
         <message>
             <source>It ended as {status}.</source>
             <translation>它的结束状态为 {status}。</translation>
+        </message>
+        <message>
+            <source>It fails from the start, so no step is to blame.</source>
+            <translation>它从一开始就会失败，因此不能归咎于任何步骤。</translation>
+        </message>
+        <message>
+            <source>It formats the variable “{name}” itself.</source>
+            <translation>它自行格式化变量“{name}”。</translation>
         </message>
         <message>
             <source>It gave no answer in five minutes.</source>
@@ -2700,12 +2964,32 @@
             <translation>它在 {n} 秒后仍未完成。</translation>
         </message>
         <message>
+            <source>It has a brace that is not closed or not doubled.</source>
+            <translation>其中有未闭合或未双写的花括号。</translation>
+        </message>
+        <message>
+            <source>It has braces right around a variable, which here mean no variable.</source>
+            <translation>其中有紧贴变量的花括号，在此处不表示变量。</translation>
+        </message>
+        <message>
+            <source>It has no recording, so its tools would run for real. Record it first.</source>
+            <translation>它没有录制，其工具会真实运行。请先录制。</translation>
+        </message>
+        <message>
+            <source>It has the Mustache tag {tag}, which is no variable.</source>
+            <translation>其中的 Mustache 标签 {tag} 不是变量。</translation>
+        </message>
+        <message>
             <source>It has the function’s variables. Leave it empty to pause every time.</source>
             <translation>可使用函数的变量。留空则每次都暂停。</translation>
         </message>
         <message>
             <source>It holds no graph.</source>
             <translation>其中没有图。</translation>
+        </message>
+        <message>
+            <source>It is a {form} template, which can hold code.</source>
+            <translation>它是 {form} 模板，可能含有代码。</translation>
         </message>
         <message>
             <source>It is damaged. Move it away to start afresh; the project is not affected.</source>
@@ -2718,6 +3002,10 @@
         <message>
             <source>It is limiting requests, or the quota is spent.</source>
             <translation>它正在限制请求，或配额已用完。</translation>
+        </message>
+        <message>
+            <source>It is not known how this store would rank them.</source>
+            <translation>无法得知此存储会如何为它们排序。</translation>
         </message>
         <message>
             <source>It is not text.</source>
@@ -2752,6 +3040,10 @@
             <translation>可以没有值。</translation>
         </message>
         <message>
+            <source>It needs Mustache, which has no way to write these braces as text.</source>
+            <translation>它需要 Mustache，而 Mustache 无法把这些花括号写成文本。</translation>
+        </message>
+        <message>
             <source>It needs a name.</source>
             <translation>它需要一个名称。</translation>
         </message>
@@ -2774,6 +3066,10 @@
         <message>
             <source>It returned “{key}”, which is not a state key, so the value is dropped.</source>
             <translation>它返回了“{key}”，但这不是状态键，因此该值被丢弃。</translation>
+        </message>
+        <message>
+            <source>It scored {score}.</source>
+            <translation>得分为 {score}。</translation>
         </message>
         <message>
             <source>It starts at 0 whenever the loop is entered, so the loop gets all its rounds.</source>
@@ -2810,6 +3106,10 @@
         <message>
             <source>It was {value}</source>
             <translation>实际为 {value}</translation>
+        </message>
+        <message>
+            <source>It wrote nothing.</source>
+            <translation>它没有写入任何内容。</translation>
         </message>
         <message>
             <source>Its Sends keep their payloads, which can be edited (--edit-send).</source>
@@ -2876,6 +3176,14 @@
             <translation>键的类型决定表单形式。写入消息列表时，回答成为用户的消息。</translation>
         </message>
         <message>
+            <source>Its variable “{name}” cannot be the name of a key.</source>
+            <translation>其变量“{name}”不能用作键名。</translation>
+        </message>
+        <message>
+            <source>Its {tag} escapes a value for HTML, as no prompt here does.</source>
+            <translation>其中的 {tag} 会对值做 HTML 转义，而此处的提示词不会。</translation>
+        </message>
+        <message>
             <source>JSON</source>
             <translation>JSON</translation>
         </message>
@@ -2896,8 +3204,16 @@
             <translation>JSON，直接书写</translation>
         </message>
         <message>
+            <source>JSON. A node’s result is an object with the state keys that it writes.</source>
+            <translation>JSON。节点的结果是一个对象，包含它写入的状态键。</translation>
+        </message>
+        <message>
             <source>Join</source>
             <translation>连接方式</translation>
+        </message>
+        <message>
+            <source>Judge</source>
+            <translation>评判模型</translation>
         </message>
         <message>
             <source>Keep a todo list</source>
@@ -2972,6 +3288,14 @@
             <translation>类型</translation>
         </message>
         <message>
+            <source>Known after a run</source>
+            <translation>运行后可知</translation>
+        </message>
+        <message>
+            <source>LANGSMITH_ENDPOINT is not a URL.</source>
+            <translation>LANGSMITH_ENDPOINT 不是 URL。</translation>
+        </message>
+        <message>
             <source>Label</source>
             <translation>标签</translation>
         </message>
@@ -2994,6 +3318,14 @@
         <message>
             <source>Lay out automatically</source>
             <translation>自动布局</translation>
+        </message>
+        <message>
+            <source>Lay out left to right</source>
+            <translation>从左到右布局</translation>
+        </message>
+        <message>
+            <source>Lay out top to bottom</source>
+            <translation>从上到下布局</translation>
         </message>
         <message>
             <source>Laying out {count} nodes…</source>
@@ -3080,6 +3412,10 @@
             <translation>因无法读取而略过：{count}</translation>
         </message>
         <message>
+            <source>Left try</source>
+            <translation>左侧尝试</translation>
+        </message>
+        <message>
             <source>Let it go on</source>
             <translation>让它继续</translation>
         </message>
@@ -3124,12 +3460,20 @@
             <translation>{file} 第 {line} 行在导入时调用了 input()。</translation>
         </message>
         <message>
+            <source>Line {line} of {file} runs another chain, and does so at each load.</source>
+            <translation>{file} 第 {line} 行运行了另一条链，每次加载都会如此。</translation>
+        </message>
+        <message>
             <source>Line {line} of {file} runs another graph, and does so at each load.</source>
             <translation>{file} 第 {line} 行运行了另一个图，且每次加载都会运行。</translation>
         </message>
         <message>
             <source>Line {line} of {file} runs the graph while it is being imported.</source>
             <translation>{file} 第 {line} 行在导入时运行了这个图。</translation>
+        </message>
+        <message>
+            <source>Line {line} of {file} would call {call}() whenever the server starts. Move it under if __name__ == "__main__".</source>
+            <translation>{file} 第 {line} 行会在每次服务器启动时调用 {call}()。请将其移到 if __name__ == "__main__" 之下。</translation>
         </message>
         <message>
             <source>Line {line}: {cause}.</source>
@@ -3174,6 +3518,10 @@
         <message>
             <source>Live</source>
             <translation>真实调用</translation>
+        </message>
+        <message>
+            <source>Live runs: {runs}. By the latest results, about {calls} model calls and {cost}.</source>
+            <translation>真实运行：{runs} 次。按最近的结果估计，约 {calls} 次模型调用，费用 {cost}。</translation>
         </message>
         <message>
             <source>Live tokens</source>
@@ -3288,6 +3636,14 @@
             <translation>匹配</translation>
         </message>
         <message>
+            <source>May change something outside the graph: {names}</source>
+            <translation>可能改变图之外的内容：{names}</translation>
+        </message>
+        <message>
+            <source>Mean score</source>
+            <translation>平均分</translation>
+        </message>
+        <message>
             <source>Meaning, with a model on this machine</source>
             <translation>语义，使用本机模型</translation>
         </message>
@@ -3320,6 +3676,10 @@
             <translation>消息</translation>
         </message>
         <message>
+            <source>Message {number} is not one text template.</source>
+            <translation>第 {number} 条消息不是单个文本模板。</translation>
+        </message>
+        <message>
             <source>Messages</source>
             <translation>消息</translation>
         </message>
@@ -3346,6 +3706,10 @@
         <message>
             <source>Model</source>
             <translation>模型</translation>
+        </message>
+        <message>
+            <source>Model calls: {n}</source>
+            <translation>模型调用：{n}</translation>
         </message>
         <message>
             <source>Model retries</source>
@@ -3380,6 +3744,10 @@
             <translation>更多设置</translation>
         </message>
         <message>
+            <source>Most US dollars</source>
+            <translation>费用上限（美元）</translation>
+        </message>
+        <message>
             <source>Most at once</source>
             <translation>并发上限</translation>
         </message>
@@ -3392,6 +3760,14 @@
             <translation>模型调用上限</translation>
         </message>
         <message>
+            <source>Most reruns</source>
+            <translation>重跑次数上限</translation>
+        </message>
+        <message>
+            <source>Most reruns ended with an error, so nothing can be told from them. {error}</source>
+            <translation>多数重跑以错误结束，因此无法得出结论。{error}</translation>
+        </message>
+        <message>
             <source>Most results</source>
             <translation>结果数上限</translation>
         </message>
@@ -3402,6 +3778,10 @@
         <message>
             <source>Most rows</source>
             <translation>行数上限</translation>
+        </message>
+        <message>
+            <source>Most tokens</source>
+            <translation>Token 上限</translation>
         </message>
         <message>
             <source>Most tools</source>
@@ -3452,8 +3832,8 @@
             <translation>我自己的 Runnable</translation>
         </message>
         <message>
-            <source>NOW</source>
-            <translation>现在</translation>
+            <source>NO NODE HAS RUN</source>
+            <translation>尚无节点运行</translation>
         </message>
         <message>
             <source>Name</source>
@@ -3462,6 +3842,10 @@
         <message>
             <source>Name or remove the others.</source>
             <translation>请为其他的命名，或将其删除。</translation>
+        </message>
+        <message>
+            <source>Name the graph to serve, as in {file}:graph.</source>
+            <translation>请指定要提供服务的图，如 {file}:graph。</translation>
         </message>
         <message>
             <source>Name the key.</source>
@@ -3501,7 +3885,7 @@
         </message>
         <message>
             <source>New input was given before an earlier run on this thread had finished, which a case cannot repeat. Run it in a new thread, and save that.</source>
-            <translation>此线程上先前的运行尚未结束就给出了新输入，用例无法重现这种情况。请在新线程中运行后再保存。</translation>
+            <translation>此会话上先前的运行尚未结束就给出了新输入，用例无法重现这种情况。请在新会话中运行后再保存。</translation>
         </message>
         <message>
             <source>New project</source>
@@ -3517,11 +3901,11 @@
         </message>
         <message>
             <source>New thread</source>
-            <translation>新线程</translation>
+            <translation>新会话</translation>
         </message>
         <message>
             <source>Newer threads</source>
-            <translation>较新的线程</translation>
+            <translation>较新的会话</translation>
         </message>
         <message>
             <source>No</source>
@@ -3564,8 +3948,16 @@
             <translation>没有以“{name}”为名保存的模型。</translation>
         </message>
         <message>
+            <source>No node has finished on this branch.</source>
+            <translation>此分支上还没有节点完成。</translation>
+        </message>
+        <message>
             <source>No node made this step. Pick a later one.</source>
             <translation>这一步不是由节点产生的。请选择后面的步骤。</translation>
+        </message>
+        <message>
+            <source>No one step decides it: the chance of passing falls over several.</source>
+            <translation>没有单独的决定性步骤：通过的概率是在多个步骤中逐渐下降的。</translation>
         </message>
         <message>
             <source>No problems. The graph is checked as you edit.</source>
@@ -3588,6 +3980,10 @@
             <translation>没有回复</translation>
         </message>
         <message>
+            <source>No rerun finished within the budget. {why}</source>
+            <translation>没有重跑在预算内完成。{why}</translation>
+        </message>
+        <message>
             <source>No step yet</source>
             <translation>尚无步骤</translation>
         </message>
@@ -3597,7 +3993,15 @@
         </message>
         <message>
             <source>No threads</source>
-            <translation>没有线程</translation>
+            <translation>没有会话</translation>
+        </message>
+        <message>
+            <source>No tool call</source>
+            <translation>无工具调用</translation>
+        </message>
+        <message>
+            <source>No try yet</source>
+            <translation>尚无尝试</translation>
         </message>
         <message>
             <source>No variables were kept for this frame.</source>
@@ -3614,6 +4018,10 @@
         <message>
             <source>Node name</source>
             <translation>节点名称</translation>
+        </message>
+        <message>
+            <source>Node or tool</source>
+            <translation>节点或工具</translation>
         </message>
         <message>
             <source>Node palette</source>
@@ -3692,8 +4100,12 @@
             <translation>尚未运行过。</translation>
         </message>
         <message>
+            <source>Nothing has been saved on the thread “{thread}” yet.</source>
+            <translation>会话“{thread}”上尚未保存任何内容。</translation>
+        </message>
+        <message>
             <source>Nothing has run on this thread yet.</source>
-            <translation>此线程上尚未运行过。</translation>
+            <translation>此会话上尚未运行过。</translation>
         </message>
         <message>
             <source>Nothing has run yet on this branch.</source>
@@ -3716,12 +4128,24 @@
             <translation>此步之前没有运行任何内容。</translation>
         </message>
         <message>
+            <source>Nothing reads “{key}”, so “{model}” never sees what “{name}” finds. Put {variable} in its instructions or its prompt.</source>
+            <translation>没有任何地方读取“{key}”，因此“{model}”看不到“{name}”找到的内容。请在其指令或提示词中加入 {variable}。</translation>
+        </message>
+        <message>
+            <source>Nothing reads “{key}”, so “{target}” runs even if the person refuses. Remove the edges that leave “{name}”, and draw them again.</source>
+            <translation>没有任何地方读取“{key}”，因此即使审批人拒绝，“{target}”也会运行。请删除从“{name}”引出的边，再重新绘制。</translation>
+        </message>
+        <message>
+            <source>Nothing runs after that step. Choose an earlier one.</source>
+            <translation>该步骤之后没有可运行的内容。请选择更早的步骤。</translation>
+        </message>
+        <message>
             <source>Nothing starts {graph}. Draw an edge from START to its first node.</source>
             <translation>{graph}没有起点。请从 START 画一条边到第一个节点。</translation>
         </message>
         <message>
             <source>Nothing was saved on this thread. Run it again.</source>
-            <translation>此线程上没有保存任何内容。请重新运行。</translation>
+            <translation>此会话上没有保存任何内容。请重新运行。</translation>
         </message>
         <message>
             <source>Now</source>
@@ -3736,6 +4160,10 @@
             <translation>其他键</translation>
         </message>
         <message>
+            <source>OUTCOMES, WITH 95% INTERVALS. CLICK ONE TO OPEN IT AS A BRANCH.</source>
+            <translation>各结果及 95% 置信区间。点击可作为分支打开。</translation>
+        </message>
+        <message>
             <source>Object</source>
             <translation>对象</translation>
         </message>
@@ -3745,7 +4173,7 @@
         </message>
         <message>
             <source>Older threads</source>
-            <translation>较早的线程</translation>
+            <translation>较早的会话</translation>
         </message>
         <message>
             <source>On</source>
@@ -3792,6 +4220,14 @@
             <translation>{nodes} 之一就地修改了“{key}”。</translation>
         </message>
         <message>
+            <source>One on each line, named as in the profile or the class.</source>
+            <translation>每行一个，名称与配置或类中的一致。</translation>
+        </message>
+        <message>
+            <source>One on each line, or a JSON list</source>
+            <translation>每行一个，或一个 JSON 列表</translation>
+        </message>
+        <message>
             <source>One route when the model called a tool, and another when it answered.</source>
             <translation>模型调用工具时走一条路由，直接作答时走另一条。</translation>
         </message>
@@ -3836,6 +4272,10 @@
             <translation>智能体是否带有它，只有运行后才知道。</translation>
         </message>
         <message>
+            <source>Only a run can tell whether the agent has it: {reason}.</source>
+            <translation>只有运行后才能确定智能体是否有此项：{reason}。</translation>
+        </message>
+        <message>
             <source>Only a run shows this graph, so it cannot be edited.</source>
             <translation>此图只在运行时才可见，因此无法编辑。</translation>
         </message>
@@ -3846,6 +4286,10 @@
         <message>
             <source>Only if it is not the provider's own.</source>
             <translation>仅当不使用提供商自己的地址时填写。</translation>
+        </message>
+        <message>
+            <source>Only that node</source>
+            <translation>仅该节点</translation>
         </message>
         <message>
             <source>Only these tools</source>
@@ -3912,12 +4356,20 @@
             <translation>在时间线上打开</translation>
         </message>
         <message>
+            <source>Open one as a branch</source>
+            <translation>将其中一个作为分支打开</translation>
+        </message>
+        <message>
             <source>Open the graph inside</source>
             <translation>打开其中的图</translation>
         </message>
         <message>
+            <source>Open the rerun that passed, {branch}</source>
+            <translation>打开通过的重跑 {branch}</translation>
+        </message>
+        <message>
             <source>Open the thread on its code</source>
-            <translation>基于代码打开线程</translation>
+            <translation>基于代码打开会话</translation>
         </message>
         <message>
             <source>OpenAI, or any server that speaks its API.</source>
@@ -3929,7 +4381,7 @@
         </message>
         <message>
             <source>Opening the thread…</source>
-            <translation>正在打开线程…</translation>
+            <translation>正在打开会话…</translation>
         </message>
         <message>
             <source>Opening…</source>
@@ -3988,6 +4440,10 @@
             <translation>否则工具抛出异常会使此节点失败。</translation>
         </message>
         <message>
+            <source>Otherwise you are asked if a rerun comes to one.</source>
+            <translation>否则，重跑遇到时会询问你。</translation>
+        </message>
+        <message>
             <source>Out</source>
             <translation>步出</translation>
         </message>
@@ -4012,6 +4468,10 @@
             <translation>覆盖会删除红色的行，并加入绿色的行。</translation>
         </message>
         <message>
+            <source>PASSES WHEN RUN AGAIN FROM BEFORE</source>
+            <translation>从其之前重跑的通过率</translation>
+        </message>
+        <message>
             <source>Pan</source>
             <translation>平移</translation>
         </message>
@@ -4034,6 +4494,10 @@
         <message>
             <source>Passed</source>
             <translation>通过</translation>
+        </message>
+        <message>
+            <source>Passes when run again</source>
+            <translation>重跑的通过率</translation>
         </message>
         <message>
             <source>Password</source>
@@ -4070,6 +4534,10 @@
         <message>
             <source>Paste the mcpServers JSON that other programs use, or choose its file.</source>
             <translation>粘贴其他程序使用的 mcpServers JSON，或选择它的文件。</translation>
+        </message>
+        <message>
+            <source>Path and calls</source>
+            <translation>路径和调用</translation>
         </message>
         <message>
             <source>Pause</source>
@@ -4126,6 +4594,34 @@
         <message>
             <source>Pick a step of this node’s graph on the timeline first.</source>
             <translation>请先在时间线上选择此节点所在图的某一步。</translation>
+        </message>
+        <message>
+            <source>Pin</source>
+            <translation>固定</translation>
+        </message>
+        <message>
+            <source>Pin its last result</source>
+            <translation>固定其最近的结果</translation>
+        </message>
+        <message>
+            <source>Pin this result</source>
+            <translation>固定此结果</translation>
+        </message>
+        <message>
+            <source>Pinned</source>
+            <translation>已固定</translation>
+        </message>
+        <message>
+            <source>Pinned: {pins}.</source>
+            <translation>已固定：{pins}。</translation>
+        </message>
+        <message>
+            <source>Pins</source>
+            <translation>固定项</translation>
+        </message>
+        <message>
+            <source>Pin…</source>
+            <translation>固定…</translation>
         </message>
         <message>
             <source>Place</source>
@@ -4208,6 +4704,34 @@
             <translation>提供商</translation>
         </message>
         <message>
+            <source>Pull</source>
+            <translation>拉取</translation>
+        </message>
+        <message>
+            <source>Pull from LangSmith</source>
+            <translation>从 LangSmith 拉取</translation>
+        </message>
+        <message>
+            <source>Pull from LangSmith…</source>
+            <translation>从 LangSmith 拉取…</translation>
+        </message>
+        <message>
+            <source>Push</source>
+            <translation>推送</translation>
+        </message>
+        <message>
+            <source>Push to LangSmith</source>
+            <translation>推送到 LangSmith</translation>
+        </message>
+        <message>
+            <source>Pushed to {url}</source>
+            <translation>已推送到 {url}</translation>
+        </message>
+        <message>
+            <source>Push…</source>
+            <translation>推送…</translation>
+        </message>
+        <message>
             <source>Put before the list of routes.</source>
             <translation>放在路由列表之前。</translation>
         </message>
@@ -4228,12 +4752,20 @@
             <translation>请先让这条语句独占一行。</translation>
         </message>
         <message>
+            <source>Put values in without escaping them</source>
+            <translation>填入值时不转义</translation>
+        </message>
+        <message>
             <source>Pydantic model</source>
             <translation>Pydantic 模型</translation>
         </message>
         <message>
             <source>Python</source>
             <translation>Python</translation>
+        </message>
+        <message>
+            <source>Python cannot import {file} by its name. Rename it.</source>
+            <translation>Python 无法按名称导入 {file}。请重命名。</translation>
         </message>
         <message>
             <source>Python code</source>
@@ -4353,7 +4885,7 @@
         </message>
         <message>
             <source>Recorded threads</source>
-            <translation>已记录的线程</translation>
+            <translation>已记录的会话</translation>
         </message>
         <message>
             <source>Recover</source>
@@ -4405,7 +4937,7 @@
         </message>
         <message>
             <source>Remembers facts about each user across threads and restarts.</source>
-            <translation>跨线程、跨重启记住每位用户的信息。</translation>
+            <translation>跨会话、跨重启记住每位用户的信息。</translation>
         </message>
         <message>
             <source>Remote sub-agents</source>
@@ -4485,11 +5017,11 @@
         </message>
         <message>
             <source>Rename thread</source>
-            <translation>重命名线程</translation>
+            <translation>重命名会话</translation>
         </message>
         <message>
             <source>Rename thread…</source>
-            <translation>重命名线程…</translation>
+            <translation>重命名会话…</translation>
         </message>
         <message>
             <source>Rename “{old}” to “{new}”</source>
@@ -4514,6 +5046,10 @@
         <message>
             <source>Repeat</source>
             <translation>重复</translation>
+        </message>
+        <message>
+            <source>Repeat these for real</source>
+            <translation>真实地重复执行这些</translation>
         </message>
         <message>
             <source>Repeat while</source>
@@ -4545,19 +5081,27 @@
         </message>
         <message>
             <source>Replay the run</source>
-            <translation>回放运行</translation>
+            <translation>重放运行</translation>
         </message>
         <message>
             <source>Replay: no real calls</source>
             <translation>重放：没有真实调用</translation>
         </message>
         <message>
+            <source>Replay: partly live</source>
+            <translation>重放：部分真实运行</translation>
+        </message>
+        <message>
+            <source>Replayed with those pins.</source>
+            <translation>已使用这些固定项重放。</translation>
+        </message>
+        <message>
             <source>Replayed, but not identically.</source>
-            <translation>已回放，但结果不完全相同。</translation>
+            <translation>已重放，但结果不完全相同。</translation>
         </message>
         <message>
             <source>Replayed. The state is identical to the recorded one.</source>
-            <translation>已回放。状态与录制时完全相同。</translation>
+            <translation>已重放。状态与录制时完全相同。</translation>
         </message>
         <message>
             <source>Replies</source>
@@ -4582,6 +5126,10 @@
         <message>
             <source>Request timeout (s)</source>
             <translation>请求超时（秒）</translation>
+        </message>
+        <message>
+            <source>Reruns: {n}</source>
+            <translation>重跑：{n}</translation>
         </message>
         <message>
             <source>Research agent</source>
@@ -4692,6 +5240,14 @@
             <translation>右侧</translation>
         </message>
         <message>
+            <source>Right try</source>
+            <translation>右侧尝试</translation>
+        </message>
+        <message>
+            <source>Route</source>
+            <translation>路线</translation>
+        </message>
+        <message>
             <source>Router after {node}</source>
             <translation>{node} 之后的路由器</translation>
         </message>
@@ -4744,6 +5300,14 @@
             <translation>重新运行它</translation>
         </message>
         <message>
+            <source>Run many times</source>
+            <translation>多次运行</translation>
+        </message>
+        <message>
+            <source>Run many times…</source>
+            <translation>多次运行…</translation>
+        </message>
+        <message>
             <source>Run on</source>
             <translation>继续运行</translation>
         </message>
@@ -4780,6 +5344,10 @@
             <translation>运行图之后，即可看到模型和工具调用及其耗时、token 和费用。</translation>
         </message>
         <message>
+            <source>Run these for real?</source>
+            <translation>要真实运行这些吗？</translation>
+        </message>
+        <message>
             <source>Run this case</source>
             <translation>运行此用例</translation>
         </message>
@@ -4788,12 +5356,20 @@
             <translation>单独运行此节点</translation>
         </message>
         <message>
+            <source>Run this node many times…</source>
+            <translation>多次运行此节点…</translation>
+        </message>
+        <message>
             <source>Run to here</source>
             <translation>运行到此处</translation>
         </message>
         <message>
             <source>Run with no shell. “python” is the project's own. Write a key as ${env:MY_API_KEY}.</source>
             <translation>不经 shell 运行。“python”指项目自己的解释器。密钥请写成 ${env:MY_API_KEY}。</translation>
+        </message>
+        <message>
+            <source>Run {names} for each item</source>
+            <translation>对每一项运行 {names}</translation>
         </message>
         <message>
             <source>Run {n}</source>
@@ -4809,7 +5385,7 @@
         </message>
         <message>
             <source>Run, break, answer and fork on a LangGraph server. Its threads stay there.</source>
-            <translation>在 LangGraph 服务器上运行、中断、回答和分叉。线程保留在服务器上。</translation>
+            <translation>在 LangGraph 服务器上运行、中断、回答和分叉。会话保留在服务器上。</translation>
         </message>
         <message>
             <source>Runnable</source>
@@ -4818,6 +5394,10 @@
         <message>
             <source>Running</source>
             <translation>运行中</translation>
+        </message>
+        <message>
+            <source>Running an experiment</source>
+            <translation>正在运行实验</translation>
         </message>
         <message>
             <source>Running {nodes}</source>
@@ -4834,6 +5414,10 @@
         <message>
             <source>Runs a graph. The model fills in its input keys, and is told its output keys.</source>
             <translation>运行一个图。模型填写它的输入键，并得到它的输出键。</translation>
+        </message>
+        <message>
+            <source>Runs for real in a replay</source>
+            <translation>重放时真实运行</translation>
         </message>
         <message>
             <source>Runs the next node once for each item. Collect results in a key that adds.</source>
@@ -4908,6 +5492,10 @@
             <translation>将运行保存为文件…</translation>
         </message>
         <message>
+            <source>Save your changes first. The saved files are copied.</source>
+            <translation>请先保存更改。复制的是已保存的文件。</translation>
+        </message>
+        <message>
             <source>Save your changes to {title}?</source>
             <translation>保存对 {title} 的更改吗？</translation>
         </message>
@@ -4944,8 +5532,8 @@
             <translation>请指明输入对应哪个键，例如 input.KEY。键有：{keys}。</translation>
         </message>
         <message>
-            <source>Score</source>
-            <translation>得分</translation>
+            <source>Say with “{key}” where the node goes: {nodes}.</source>
+            <translation>请用“{key}”指明节点的去向：{nodes}。</translation>
         </message>
         <message>
             <source>Scripted</source>
@@ -4993,11 +5581,11 @@
         </message>
         <message>
             <source>Search threads</source>
-            <translation>搜索线程</translation>
+            <translation>搜索会话</translation>
         </message>
         <message>
             <source>Search threads…</source>
-            <translation>搜索线程…</translation>
+            <translation>搜索会话…</translation>
         </message>
         <message>
             <source>Searches a folder of text, Markdown, CSV and PDF files, and names its sources.</source>
@@ -5084,6 +5672,10 @@
             <translation>发往 {node} 的 Send {n}</translation>
         </message>
         <message>
+            <source>Send “{key}” to “{name}”</source>
+            <translation>将“{key}”发送给“{name}”</translation>
+        </message>
+        <message>
             <source>Sent</source>
             <translation>发送</translation>
         </message>
@@ -5112,12 +5704,20 @@
             <translation>请在 .env 中设置它所需的变量。</translation>
         </message>
         <message>
+            <source>Set what langgraph.json sets: {names}.</source>
+            <translation>请设置 langgraph.json 中设置的内容：{names}。</translation>
+        </message>
+        <message>
             <source>Sets keys and jumps to another node, here or in the parent graph.</source>
             <translation>设置键并跳转到本图或父图中的另一个节点。</translation>
         </message>
         <message>
             <source>Sets keys to text, numbers or expressions.</source>
             <translation>把键设为文本、数字或表达式。</translation>
+        </message>
+        <message>
+            <source>Setting {name}</source>
+            <translation>设置项 {name}</translation>
         </message>
         <message>
             <source>Settings</source>
@@ -5188,12 +5788,16 @@
             <translation>侧边面板</translation>
         </message>
         <message>
+            <source>Since that step, something else has written memories ({count}). Reruns see those as they are now.</source>
+            <translation>自该步骤以来，其他来源写入了记忆（{count} 条）。重跑看到的是它们现在的内容。</translation>
+        </message>
+        <message>
             <source>Skills</source>
             <translation>技能</translation>
         </message>
         <message>
             <source>Something else added to a thread, or deleted it, while it was running.</source>
-            <translation>线程运行期间，有其他操作向它添加了内容或删除了它。</translation>
+            <translation>会话运行期间，有其他操作向它添加了内容或删除了它。</translation>
         </message>
         <message>
             <source>Something went wrong inside the editor: {error}</source>
@@ -5253,7 +5857,11 @@
         </message>
         <message>
             <source>Stay on this thread and keep its state</source>
-            <translation>留在此线程并保留其状态</translation>
+            <translation>留在此会话并保留其状态</translation>
+        </message>
+        <message>
+            <source>Stays recorded in a replay</source>
+            <translation>重放时仍使用录制</translation>
         </message>
         <message>
             <source>Step</source>
@@ -5328,12 +5936,20 @@
             <translation>已停止</translation>
         </message>
         <message>
+            <source>Stopped to keep to the budget, after {calls} model calls and {tokens} tokens.</source>
+            <translation>为了不超出预算，已在 {calls} 次模型调用、{tokens} 个 token 后停止。</translation>
+        </message>
+        <message>
             <source>Stopped.</source>
             <translation>已停止。</translation>
         </message>
         <message>
             <source>Stopped. The finished steps are saved.</source>
             <translation>已停止。已完成的步骤均已保存。</translation>
+        </message>
+        <message>
+            <source>Stopped: the budget cannot count {model}, whose tokens or price are not known.</source>
+            <translation>已停止：{model} 的 token 数或价格未知，无法计入预算。</translation>
         </message>
         <message>
             <source>Structured output</source>
@@ -5477,7 +6093,7 @@
         </message>
         <message>
             <source>Talk to the graph. Each message runs it once, on the same thread.</source>
-            <translation>与图对话。每条消息都在同一线程上运行一次。</translation>
+            <translation>与图对话。每条消息都在同一会话上运行一次。</translation>
         </message>
         <message>
             <source>Target</source>
@@ -5592,6 +6208,10 @@
             <translation>这会破坏程序。</translation>
         </message>
         <message>
+            <source>The .env file names {host}, so put {key} there too.</source>
+            <translation>.env 文件指定了 {host}，因此请把 {key} 也放在其中。</translation>
+        </message>
+        <message>
             <source>The API key holds characters that no key has. Paste it again.</source>
             <translation>API 密钥含有密钥中不会出现的字符。请重新粘贴。</translation>
         </message>
@@ -5646,6 +6266,10 @@
         <message>
             <source>The call cannot be changed to “{name}”, only to: {tools}.</source>
             <translation>该调用不能改为“{name}”，只能改为：{tools}。</translation>
+        </message>
+        <message>
+            <source>The call that makes this model was not found, so set its options in the code.</source>
+            <translation>未找到创建此模型的调用，请在代码中设置其选项。</translation>
         </message>
         <message>
             <source>The case “{case}” holds a key or a password, which does not belong in {file}. Write {place} for it, and give its value in .env, the context or the config. Nothing was saved.</source>
@@ -5776,8 +6400,8 @@
             <translation>编辑器自带的</translation>
         </message>
         <message>
-            <source>The entry is a {type}, not a graph. Name a compiled graph, a StateGraph, or a function that returns one.</source>
-            <translation>该入口是 {type}，不是图。请指定已编译的图、StateGraph，或返回二者之一的函数。</translation>
+            <source>The entry is a {type}, not a graph. Name a compiled graph, a StateGraph, a chain, or a function that returns one.</source>
+            <translation>入口是 {type}，而不是图。请指定已编译的图、StateGraph、链，或返回其中之一的函数。</translation>
         </message>
         <message>
             <source>The environment variable that holds the key. Leave empty if the server needs none.</source>
@@ -5852,8 +6476,12 @@
             <translation>{part}的函数会收到状态。请添加一个参数。</translation>
         </message>
         <message>
-            <source>The function returned a {type}. Return True or False.</source>
-            <translation>该函数返回了 {type}。请返回 True 或 False。</translation>
+            <source>The function returned a {type}. Return True or False, or give it a threshold for a score.</source>
+            <translation>函数返回了 {type}。请返回 True 或 False，或为分数设置及格线。</translation>
+        </message>
+        <message>
+            <source>The function returned {result}. Return a score from 0 to 1.</source>
+            <translation>函数返回了 {result}。请返回 0 到 1 的分数。</translation>
         </message>
         <message>
             <source>The function works out where it goes, and may choose “{key}”.</source>
@@ -5874,6 +6502,10 @@
         <message>
             <source>The graph has changed since this run: the subgraph here has no “{gone}” now. Fork before “{node}” to run it again on the new code.</source>
             <translation>此次运行之后图已被更改：这里的子图现在没有“{gone}”。请在“{node}”之前分叉，以便用新代码重新运行它。</translation>
+        </message>
+        <message>
+            <source>The graph has changed, and this run no longer fits it. Search a new run.</source>
+            <translation>图已更改，此次运行不再与之匹配。请对新的运行进行查找。</translation>
         </message>
         <message>
             <source>The graph has its own store, so store.index and store.ttl do not apply.</source>
@@ -5909,7 +6541,27 @@
         </message>
         <message>
             <source>The graph’s store held a {type}, which cannot come back. Run it in a new thread.</source>
-            <translation>图的存储中曾有一个 {type}，它无法恢复。请在新线程中运行。</translation>
+            <translation>图的存储中曾有一个 {type}，它无法恢复。请在新会话中运行。</translation>
+        </message>
+        <message>
+            <source>The hub has no way to write {variable}.</source>
+            <translation>Hub 无法表示 {variable}。</translation>
+        </message>
+        <message>
+            <source>The hub has this text already.</source>
+            <translation>Hub 上已有此文本。</translation>
+        </message>
+        <message>
+            <source>The hub keeps a value for “{name}”, which a plain text would lose.</source>
+            <translation>Hub 为“{name}”保存了一个值，转为纯文本会丢失它。</translation>
+        </message>
+        <message>
+            <source>The hub keeps a {kind} there, and only a text or a chat prompt can be converted.</source>
+            <translation>Hub 在该处保存的是 {kind}，而只有文本或对话提示词可以转换。</translation>
+        </message>
+        <message>
+            <source>The hub refused: {cause}</source>
+            <translation>Hub 拒绝了请求：{cause}</translation>
         </message>
         <message>
             <source>The input</source>
@@ -5938,6 +6590,14 @@
         <message>
             <source>The join {join} had heard from {arrived}, but there is no such join now.</source>
             <translation>汇合 {join} 已收到 {arrived} 的结果，但现在没有这个汇合了。</translation>
+        </message>
+        <message>
+            <source>The judge adds up to {n} calls, within the same budget.</source>
+            <translation>评判模型最多再调用 {n} 次，计入同一预算。</translation>
+        </message>
+        <message>
+            <source>The judge gave no score from 0 to 10, but said: {said}</source>
+            <translation>评判模型没有给出 0 到 10 的分数，而是说：{said}</translation>
         </message>
         <message>
             <source>The judge said neither PASS nor FAIL, but: {said}</source>
@@ -6032,6 +6692,10 @@
             <translation>“{name}”之后的遍历需要一个为每一项运行的节点。请连到一个节点。</translation>
         </message>
         <message>
+            <source>The map after “{name}” runs at most {limit} at once, because the limit of the map after “{other}” covers it too. Give both that limit, or put each in a subgraph of its own.</source>
+            <translation>“{name}”之后的映射最多同时运行 {limit} 个，因为“{other}”之后的映射的上限也对它生效。请为两者设置该上限，或把它们分别放入各自的子图。</translation>
+        </message>
+        <message>
             <source>The memory “{key}” holds a {type}, which cannot come back. Delete that memory.</source>
             <translation>记忆“{key}”含有一个无法恢复的 {type}。请删除该记忆。</translation>
         </message>
@@ -6096,6 +6760,10 @@
             <translation>名称“{name}”已被占用。请另选一个。</translation>
         </message>
         <message>
+            <source>The names are: {names}.</source>
+            <translation>可用的名称有：{names}。</translation>
+        </message>
+        <message>
             <source>The node called no model this time.</source>
             <translation>该节点这次没有调用模型。</translation>
         </message>
@@ -6104,8 +6772,8 @@
             <translation>智能体到此仍无答案，节点即失败。</translation>
         </message>
         <message>
-            <source>The node runs on the state that it had, up to this call. Nothing is saved.</source>
-            <translation>节点在它当时的状态上运行，到这次调用为止。不保存任何内容。</translation>
+            <source>The node runs on the state that it had, up to this call. The thread stays as it is.</source>
+            <translation>节点在它当时的状态上运行，直到此次调用。会话保持不变。</translation>
         </message>
         <message>
             <source>The other items wait their turn. It also limits the graph's other parallel work.</source>
@@ -6148,12 +6816,20 @@
             <translation>允许人工修改</translation>
         </message>
         <message>
+            <source>The pin “{name}” does not fit. {why}</source>
+            <translation>固定项“{name}”不适用。{why}</translation>
+        </message>
+        <message>
+            <source>The pin “{name}” names no node or tool.</source>
+            <translation>固定项“{name}”未对应任何节点或工具。</translation>
+        </message>
+        <message>
             <source>The process exited with status {status}.</source>
             <translation>进程已退出，状态码为 {status}。</translation>
         </message>
         <message>
             <source>The process that ran this thread no longer has it. Open it on its code to run it.</source>
-            <translation>运行过此线程的进程已不再持有它。要运行它，请基于其代码打开。</translation>
+            <translation>运行过此会话的进程已不再持有它。要运行它，请基于其代码打开。</translation>
         </message>
         <message>
             <source>The process was ended by a signal: {name}.</source>
@@ -6189,7 +6865,7 @@
         </message>
         <message>
             <source>The program has run this thread again.</source>
-            <translation>程序已再次运行此线程。</translation>
+            <translation>程序已再次运行此会话。</translation>
         </message>
         <message>
             <source>The program is at its exit, where its Python starts no thread. A fork there needs 3.12.3 or newer.</source>
@@ -6213,15 +6889,15 @@
         </message>
         <message>
             <source>The program is running this thread.</source>
-            <translation>程序正在运行此线程。</translation>
+            <translation>程序正在运行此会话。</translation>
         </message>
         <message>
             <source>The program made this thread’s graph with {call}, whose arguments are not stored. Write them in place of the dots in the target, as in {example}.</source>
-            <translation>程序用 {call} 创建了此线程的图，但其参数未保存。请用参数替换目标中的省略号，例如 {example}。</translation>
+            <translation>程序用 {call} 创建了此会话的图，但其参数未保存。请用参数替换目标中的省略号，例如 {example}。</translation>
         </message>
         <message>
             <source>The program no longer has this thread.</source>
-            <translation>程序已不再持有此线程。</translation>
+            <translation>程序已不再持有此会话。</translation>
         </message>
         <message>
             <source>The program runs a graph or calls input() while it is being imported.</source>
@@ -6264,6 +6940,22 @@
             <translation>项目的 example_input 不是有效的 JSON：{error}。</translation>
         </message>
         <message>
+            <source>The prompt cannot be converted exactly.</source>
+            <translation>无法精确转换该提示词。</translation>
+        </message>
+        <message>
+            <source>The prompt for the reruns</source>
+            <translation>重跑使用的提示词</translation>
+        </message>
+        <message>
+            <source>The prompt holds a secret, so it was not pushed.</source>
+            <translation>提示词含有密钥，因此未推送。</translation>
+        </message>
+        <message>
+            <source>The prompt is empty.</source>
+            <translation>提示词为空。</translation>
+        </message>
+        <message>
             <source>The query is empty. Type what to search for.</source>
             <translation>查询为空。请输入要搜索的内容。</translation>
         </message>
@@ -6285,15 +6977,23 @@
         </message>
         <message>
             <source>The replay started the MCP server {command} to list its tools.</source>
-            <translation>回放启动了 MCP 服务器 {command}，以列出其工具。</translation>
+            <translation>重放启动了 MCP 服务器 {command}，以列出其工具。</translation>
         </message>
         <message>
             <source>The replay stopped.</source>
             <translation>重放已停止。</translation>
         </message>
         <message>
+            <source>The reruns were too few to tell which step decides it, if one does.</source>
+            <translation>重跑次数太少，无法判断是否存在决定性步骤以及是哪一步。</translation>
+        </message>
+        <message>
             <source>The rest of this run was not recorded. {why}</source>
             <translation>此运行的其余部分未被记录。{why}</translation>
+        </message>
+        <message>
+            <source>The result is not valid JSON: {error}. Text goes in double quotes.</source>
+            <translation>结果不是有效的 JSON：{error}。文本需放在双引号中。</translation>
         </message>
         <message>
             <source>The route “{label}” of “{name}” would never be taken. Choose when to take it, or remove it.</source>
@@ -6344,6 +7044,18 @@
             <translation>运行在此处失败。请查看服务器日志。</translation>
         </message>
         <message>
+            <source>The run goes on again from several steps, to see where its chance collapses.</source>
+            <translation>从多个步骤起重新运行，看通过的概率在哪里骤降。</translation>
+        </message>
+        <message>
+            <source>The run has made no model call from there, so there is no estimate.</source>
+            <translation>该运行从此处起没有调用模型，因此无法估算。</translation>
+        </message>
+        <message>
+            <source>The run has over {most} steps to search.</source>
+            <translation>该运行待查找的步骤超过 {most} 个。</translation>
+        </message>
+        <message>
             <source>The run in {file} was not recorded.</source>
             <translation>{file} 中的运行未被录制。</translation>
         </message>
@@ -6386,6 +7098,10 @@
         <message>
             <source>The run’s event loop has closed, so this fork is on a new one. Clients that belong to the old one may fail.</source>
             <translation>该运行的事件循环已关闭，因此此分叉使用新的事件循环。属于旧循环的客户端可能会出错。</translation>
+        </message>
+        <message>
+            <source>The search begins at the last edit of the state.</source>
+            <translation>查找从最后一次编辑状态处开始。</translation>
         </message>
         <message>
             <source>The second file, with the ready-made parts that this imports</source>
@@ -6473,7 +7189,7 @@
         </message>
         <message>
             <source>The state was edited in this run, so only its own thread replays it.</source>
-            <translation>此次运行中编辑过状态，因此只有它自己的线程才能重放。</translation>
+            <translation>此次运行中编辑过状态，因此只有它自己的会话才能重放。</translation>
         </message>
         <message>
             <source>The state's class is not in this project's files.</source>
@@ -6512,44 +7228,52 @@
             <translation>系统消息。{key} 是运行上下文中的值。</translation>
         </message>
         <message>
+            <source>The text from {host} replaces this one. Undo brings it back.</source>
+            <translation>来自 {host} 的文本将替换此文本。撤销可以恢复。</translation>
+        </message>
+        <message>
+            <source>The text goes to {host} as a new commit. A new prompt is private, and one that is public stays so.</source>
+            <translation>文本将作为新的提交发送到 {host}。新提示词是私有的，已公开的则保持公开。</translation>
+        </message>
+        <message>
             <source>The text with its values filled in.</source>
             <translation>填入值后的文本。</translation>
         </message>
         <message>
             <source>The thread has checkpoints of format {found}, from an old LangGraph. Only format {format} is read.</source>
-            <translation>该线程含有格式为 {found} 的检查点，来自旧版 LangGraph。只能读取格式 {format}。</translation>
+            <translation>该会话含有格式为 {found} 的检查点，来自旧版 LangGraph。只能读取格式 {format}。</translation>
         </message>
         <message>
             <source>The thread has checkpoints of subgraphs only, and none of its own.</source>
-            <translation>该线程只有子图的检查点，没有自己的检查点。</translation>
+            <translation>该会话只有子图的检查点，没有自己的检查点。</translation>
         </message>
         <message>
             <source>The thread has moved on at the server. Refresh it, and try again.</source>
-            <translation>该线程在服务器上已继续前进。请刷新后重试。</translation>
+            <translation>该会话在服务器上已继续前进。请刷新后重试。</translation>
         </message>
         <message>
             <source>The thread is stored as a pickle, which is never read: that would run its code.</source>
-            <translation>该线程以 pickle 存储，不会被读取，因为读取会运行其中的代码。</translation>
+            <translation>该会话以 pickle 存储，不会被读取，因为读取会运行其中的代码。</translation>
         </message>
         <message>
             <source>The thread is stored as “{form}”: encrypted, or by a custom serializer.</source>
-            <translation>该线程以“{form}”存储：已加密，或使用了自定义序列化器。</translation>
+            <translation>该会话以“{form}”存储：已加密，或使用了自定义序列化器。</translation>
         </message>
         <message>
             <source>The thread {thread} was not recorded. Run it with recording on (--record), and replay that.</source>
-            <translation>线程 {thread} 未被录制。请开启录制（--record）运行一次，再重放。</translation>
+            <translation>会话 {thread} 未被录制。请开启录制（--record）运行一次，再重放。</translation>
         </message>
         <message>
             <source>The thread “{thread}” belongs to the graph “{owner}”.</source>
-            <translation>线程“{thread}”属于图“{owner}”。</translation>
+            <translation>会话“{thread}”属于图“{owner}”。</translation>
         </message>
         <message>
             <source>The thread “{thread}” belongs to {graph}. Open that graph, or choose another id.</source>
-            <translation>线程“{thread}”属于 {graph}。请打开那个图，或另选一个 id。</translation>
+            <translation>会话“{thread}”属于 {graph}。请打开那个图，或另选一个 id。</translation>
         </message>
         <message>
             <source>The thread “{thread}” is running in another window or command. Stop it there, or use another thread.</source>
-            <translation>线程“{thread}”正在另一个窗口或命令中运行。请在那里停止，或使用另一个线程。</translation>
+            <translation>会话“{thread}”正在另一个窗口或命令中运行。请在那里停止，或使用另一个会话。</translation>
         </message>
         <message>
             <source>The tool does not run, and the note is its result.</source>
@@ -6733,11 +7457,11 @@
         </message>
         <message>
             <source>There is no thread “{thread}” in {folder}. {latest}</source>
-            <translation>{folder} 中没有线程“{thread}”。{latest}</translation>
+            <translation>{folder} 中没有会话“{thread}”。{latest}</translation>
         </message>
         <message>
             <source>There is no thread “{thread}” in {place}.</source>
-            <translation>{place} 中没有线程“{thread}”。</translation>
+            <translation>{place} 中没有会话“{thread}”。</translation>
         </message>
         <message>
             <source>There is no version “{version}”.</source>
@@ -6776,6 +7500,10 @@
             <translation>这些行可能引用了将被删除的节点。请先在代码中修改它们：</translation>
         </message>
         <message>
+            <source>These may have an effect outside the graph, and are repeated only if you allow it: {listed}.</source>
+            <translation>以下内容可能对图之外产生影响，只有经你允许才会重复执行：{listed}。</translation>
+        </message>
+        <message>
             <source>These nodes and tools have already run after this step. A fork does not undo what they did outside the graph, and they run again if the new branch reaches them.</source>
             <translation>这些节点和工具在这一步之后已经运行过。创建分支不会撤销它们在图之外造成的影响，新分支到达它们时还会再次运行。</translation>
         </message>
@@ -6812,6 +7540,10 @@
             <translation>它们在 {step} 之后分开。</translation>
         </message>
         <message>
+            <source>They have no step in common.</source>
+            <translation>它们没有共同的步骤。</translation>
+        </message>
+        <message>
             <source>Thinking…</source>
             <translation>正在思考…</translation>
         </message>
@@ -6838,6 +7570,10 @@
         <message>
             <source>This call has no prompt “{prompt}”. Its prompts are: {prompts}.</source>
             <translation>此调用没有提示词“{prompt}”。它的提示词有：{prompts}。</translation>
+        </message>
+        <message>
+            <source>This case did not run on both sides.</source>
+            <translation>此用例没有在两侧都运行。</translation>
         </message>
         <message>
             <source>This code runs in your program, which starts its own runs.</source>
@@ -6901,7 +7637,7 @@
         </message>
         <message>
             <source>This is the code as it was when the thread ran.</source>
-            <translation>这是线程运行时的代码。</translation>
+            <translation>这是会话运行时的代码。</translation>
         </message>
         <message>
             <source>This key</source>
@@ -6926,6 +7662,10 @@
         <message>
             <source>This memory holds Python objects, which an edit as JSON would lose.</source>
             <translation>这条记忆含有 Python 对象，以 JSON 编辑会丢失它们。</translation>
+        </message>
+        <message>
+            <source>This model has no option “{option}”. Its options are: {options}.</source>
+            <translation>此模型没有选项“{option}”。它的选项有：{options}。</translation>
         </message>
         <message>
             <source>This needs a project or a Python file, not a URL.</source>
@@ -6968,8 +7708,12 @@
             <translation>无法列出此提供商的模型。</translation>
         </message>
         <message>
+            <source>This reads the store, and the case was saved from a program whose store was not recorded. To run it with the target's own store, remove “had_store” from the case.</source>
+            <translation>此处读取了存储，而该用例保存自一个未录制存储的程序。要使用目标自己的存储运行，请从用例中删除“had_store”。</translation>
+        </message>
+        <message>
             <source>This reads the store, and what the program had in its store was not recorded. Fork while the program lives (sgstudio exec --window), fork from a later step, or run the input in a new thread.</source>
-            <translation>此处读取了存储，但程序存储中的内容未被记录。请在程序运行期间分叉（sgstudio exec --window）、从更晚的步骤分叉，或在新线程中运行该输入。</translation>
+            <translation>此处读取了存储，但程序存储中的内容未被记录。请在程序运行期间分叉（sgstudio exec --window）、从更晚的步骤分叉，或在新会话中运行该输入。</translation>
         </message>
         <message>
             <source>This replay’s recording is gone, so going on makes real calls.</source>
@@ -6996,8 +7740,16 @@
             <translation>此次运行已暂停。请等它完成，再保存为测试。</translation>
         </message>
         <message>
+            <source>This run meets the expectation, so there is nothing to blame.</source>
+            <translation>此次运行符合预期，因此无需归因。</translation>
+        </message>
+        <message>
             <source>This run was not recorded. Turn on Test &gt; Record replies, and run it again.</source>
             <translation>这次运行没有录制。请开启“测试 &gt; 录制回复”后重新运行。</translation>
+        </message>
+        <message>
+            <source>This run’s writes are kept out of the real store, and this read cannot take them into account. {why}</source>
+            <translation>此次运行的写入不会进入真实存储，而此次读取无法把它们考虑在内。{why}</translation>
         </message>
         <message>
             <source>This sequence cannot be split up here. Change it in the code.</source>
@@ -7013,15 +7765,15 @@
         </message>
         <message>
             <source>This thread has been deleted. Start a new one.</source>
-            <translation>此线程已被删除。请新建一个。</translation>
+            <translation>此会话已被删除。请新建一个。</translation>
         </message>
         <message>
             <source>This thread holds over {largest} MB, too much for one file.</source>
-            <translation>此线程超过 {largest} MB，单个文件放不下。</translation>
+            <translation>此会话超过 {largest} MB，单个文件放不下。</translation>
         </message>
         <message>
             <source>This thread is the file that is open. Rename or delete the file instead.</source>
-            <translation>这个线程就是当前打开的文件。请改为重命名或删除该文件。</translation>
+            <translation>这个会话就是当前打开的文件。请改为重命名或删除该文件。</translation>
         </message>
         <message>
             <source>This uses a {type} that was not stored. Run again from the node that made it, or supply it in an edit.</source>
@@ -7045,15 +7797,15 @@
         </message>
         <message>
             <source>Thread</source>
-            <translation>线程</translation>
+            <translation>会话</translation>
         </message>
         <message>
             <source>Thread: {name}</source>
-            <translation>线程：{name}</translation>
+            <translation>会话：{name}</translation>
         </message>
         <message>
             <source>Threads</source>
-            <translation>线程</translation>
+            <translation>会话</translation>
         </message>
         <message>
             <source>Three model calls run at the same time, and a join waits for them all.</source>
@@ -7072,6 +7824,10 @@
             <translation>超时（秒）</translation>
         </message>
         <message>
+            <source>Times</source>
+            <translation>次数</translation>
+        </message>
+        <message>
             <source>To</source>
             <translation>终点</translation>
         </message>
@@ -7086,6 +7842,10 @@
         <message>
             <source>To step through a node’s own lines, attach your IDE’s Python debugger (debugpy) to this port on 127.0.0.1. Each run of changed code waits until it has.</source>
             <translation>要逐行调试节点的代码，请把 IDE 的 Python 调试器（debugpy）附加到 127.0.0.1 的此端口。代码更改后的每次运行都会等待附加。</translation>
+        </message>
+        <message>
+            <source>To the end</source>
+            <translation>运行到结束</translation>
         </message>
         <message>
             <source>To-do list</source>
@@ -7156,6 +7916,10 @@
             <translation>工具，失败</translation>
         </message>
         <message>
+            <source>Tool, rejected</source>
+            <translation>工具，已拒绝</translation>
+        </message>
+        <message>
             <source>Tools</source>
             <translation>工具</translation>
         </message>
@@ -7206,6 +7970,10 @@
         <message>
             <source>Try earlier</source>
             <translation>提前尝试</translation>
+        </message>
+        <message>
+            <source>Try {n}</source>
+            <translation>第 {n} 次尝试</translation>
         </message>
         <message>
             <source>Try {n} follows: {error}</source>
@@ -7268,8 +8036,24 @@
             <translation>URL</translation>
         </message>
         <message>
+            <source>Unchanged</source>
+            <translation>未改变</translation>
+        </message>
+        <message>
             <source>Undo</source>
             <translation>撤销</translation>
+        </message>
+        <message>
+            <source>Unpin</source>
+            <translation>取消固定</translation>
+        </message>
+        <message>
+            <source>Unpin all</source>
+            <translation>全部取消固定</translation>
+        </message>
+        <message>
+            <source>Unpin: {pin}</source>
+            <translation>取消固定：{pin}</translation>
         </message>
         <message>
             <source>Unsaved changes</source>
@@ -7350,6 +8134,10 @@
         <message>
             <source>Variables to set</source>
             <translation>要设置的变量</translation>
+        </message>
+        <message>
+            <source>Verdict</source>
+            <translation>结论</translation>
         </message>
         <message>
             <source>Version</source>
@@ -7448,6 +8236,10 @@
             <translation>网页搜索</translation>
         </message>
         <message>
+            <source>What a rerun should meet</source>
+            <translation>重跑应满足的预期</translation>
+        </message>
+        <message>
             <source>What decides where “{node}” leads?</source>
             <translation>“{node}”之后的去向由什么决定？</translation>
         </message>
@@ -7473,7 +8265,7 @@
         </message>
         <message>
             <source>What nodes save to the store appears here. It outlasts threads and restarts.</source>
-            <translation>节点存入存储的内容会显示在这里，跨线程、跨重启保留。</translation>
+            <translation>节点存入存储的内容会显示在这里，跨会话、跨重启保留。</translation>
         </message>
         <message>
             <source>What the model accepts</source>
@@ -7486,6 +8278,18 @@
         <message>
             <source>What the person says</source>
             <translation>用户说的话</translation>
+        </message>
+        <message>
+            <source>What the run should have met</source>
+            <translation>该运行本应满足的预期</translation>
+        </message>
+        <message>
+            <source>What the store ({type}) held at that step is not known. Reruns read it as it is now, and their writes stay their own.</source>
+            <translation>无法得知存储（{type}）在该步骤时的内容。重跑读取的是它现在的内容，各自的写入互不影响。</translation>
+        </message>
+        <message>
+            <source>What to compare</source>
+            <translation>比较内容</translation>
         </message>
         <message>
             <source>What to put in it</source>
@@ -7620,12 +8424,20 @@
             <translation>此处或下方有条目时，只传递列出的键。</translation>
         </message>
         <message>
+            <source>Within the noise: {change}. Cases: {n}.</source>
+            <translation>在噪声范围内：{change}。用例：{n}。</translation>
+        </message>
+        <message>
             <source>Working folder</source>
             <translation>工作文件夹</translation>
         </message>
         <message>
             <source>Works out arithmetic. It runs no code.</source>
             <translation>进行算术运算，不执行代码。</translation>
+        </message>
+        <message>
+            <source>Worse: {change}. Cases: {n}.</source>
+            <translation>更差：{change}。用例：{n}。</translation>
         </message>
         <message>
             <source>Write `{new}=`.</source>
@@ -7642,6 +8454,14 @@
         <message>
             <source>Write one Python expression.</source>
             <translation>请写一个 Python 表达式。</translation>
+        </message>
+        <message>
+            <source>Write one, or pick one from a case</source>
+            <translation>编写一个，或从用例中选择</translation>
+        </message>
+        <message>
+            <source>Write the Python expression to group by.</source>
+            <translation>请写出用于分组的 Python 表达式。</translation>
         </message>
         <message>
             <source>Write the database as a URL: postgresql://USER@HOST:PORT/NAME.</source>
@@ -7661,7 +8481,7 @@
         </message>
         <message>
             <source>Wrote {file}. Its thread ids: {ids}.</source>
-            <translation>已写入 {file}。其中的线程 ID：{ids}。</translation>
+            <translation>已写入 {file}。其中的会话 ID：{ids}。</translation>
         </message>
         <message>
             <source>Wrote {key}</source>
@@ -7670,6 +8490,10 @@
         <message>
             <source>Yes</source>
             <translation>是</translation>
+        </message>
+        <message>
+            <source>Your code as it is, with its dependencies and an HTTP server that keeps threads in SQLite, PostgreSQL, Redis or Valkey. Keys and runs stay here.</source>
+            <translation>你的代码原样保留，附带其依赖和一个 HTTP 服务器，会话保存在 SQLite、PostgreSQL、Redis 或 Valkey 中。密钥和运行记录留在本机。</translation>
         </message>
         <message>
             <source>Your editor</source>
@@ -7686,6 +8510,10 @@
         <message>
             <source>Your environment overrides what langgraph.json sets for: {names}.</source>
             <translation>你的环境变量覆盖了 langgraph.json 对以下变量的设置：{names}。</translation>
+        </message>
+        <message>
+            <source>Your expression changed “{key}”.</source>
+            <translation>你的表达式更改了“{key}”。</translation>
         </message>
         <message>
             <source>Your own function returns a route's label, a list of labels, or Sends.</source>
@@ -7856,6 +8684,10 @@
             <translation>由人审阅 {key}</translation>
         </message>
         <message>
+            <source>a pin looks like {"name": "search", "value": "…"} or {"name": "search", "fail": 429}</source>
+            <translation>固定项的形式为 {"name": "search", "value": "…"} 或 {"name": "search", "fail": 429}</translation>
+        </message>
+        <message>
             <source>a project file starts with the line `format = {format}`. Add or correct it.</source>
             <translation>项目文件应以 `format = {format}` 这一行开头。请添加或更正。</translation>
         </message>
@@ -7928,6 +8760,10 @@
             <translation>预期的写法形如 {"contains": "text"}</translation>
         </message>
         <message>
+            <source>an unknown cost</source>
+            <translation>费用未知</translation>
+        </message>
+        <message>
             <source>an untracked value is not stored</source>
             <translation>未跟踪的值不会被存储</translation>
         </message>
@@ -7946,6 +8782,10 @@
         <message>
             <source>any address in {url}</source>
             <translation>{url} 中的任意地址</translation>
+        </message>
+        <message>
+            <source>any node</source>
+            <translation>任意节点</translation>
         </message>
         <message>
             <source>approval</source>
@@ -7990,6 +8830,10 @@
         <message>
             <source>built in</source>
             <translation>内置</translation>
+        </message>
+        <message>
+            <source>by</source>
+            <translation>评判者</translation>
         </message>
         <message>
             <source>by {nodes}</source>
@@ -8044,6 +8888,10 @@
             <translation>debugpy 无法监听端口 {port}：{error}。请另选一个。</translation>
         </message>
         <message>
+            <source>decided here</source>
+            <translation>在此决定</translation>
+        </message>
+        <message>
             <source>default</source>
             <translation>默认值</translation>
         </message>
@@ -8078,6 +8926,10 @@
         <message>
             <source>empty reply</source>
             <translation>空回复</translation>
+        </message>
+        <message>
+            <source>errors: {n}</source>
+            <translation>错误：{n}</translation>
         </message>
         <message>
             <source>every output contains the empty text, so that would test nothing</source>
@@ -8122,6 +8974,10 @@
         <message>
             <source>hands over</source>
             <translation>交接</translation>
+        </message>
+        <message>
+            <source>in</source>
+            <translation>位于</translation>
         </message>
         <message>
             <source>in progress</source>
@@ -8208,6 +9064,10 @@
             <translation>它嵌套过深</translation>
         </message>
         <message>
+            <source>it is not saved</source>
+            <translation>它尚未保存</translation>
+        </message>
+        <message>
             <source>it looks like a secret</source>
             <translation>它看起来像机密</translation>
         </message>
@@ -8276,6 +9136,10 @@
             <translation>{key} 的长度</translation>
         </message>
         <message>
+            <source>live</source>
+            <translation>真实运行</translation>
+        </message>
+        <message>
             <source>look_up_order</source>
             <translation>look_up_order</translation>
         </message>
@@ -8284,8 +9148,16 @@
             <translation>做了修改</translation>
         </message>
         <message>
+            <source>made to fail</source>
+            <translation>强制失败</translation>
+        </message>
+        <message>
             <source>may need approval</source>
             <translation>可能需要批准</translation>
+        </message>
+        <message>
+            <source>mean score {n}</source>
+            <translation>平均分 {n}</translation>
         </message>
         <message>
             <source>median {time}</source>
@@ -8294,6 +9166,14 @@
         <message>
             <source>message {n} ({role})</source>
             <translation>第 {n} 条消息（{role}）</translation>
+        </message>
+        <message>
+            <source>models are live</source>
+            <translation>模型真实调用</translation>
+        </message>
+        <message>
+            <source>name, or owner/name</source>
+            <translation>名称，或 所有者/名称</translation>
         </message>
         <message>
             <source>needs approval</source>
@@ -8373,11 +9253,19 @@
         </message>
         <message>
             <source>on the same thread, in order, as JSON</source>
-            <translation>在同一线程上，按顺序，JSON 格式</translation>
+            <translation>在同一会话上，按顺序，JSON 格式</translation>
         </message>
         <message>
             <source>one of {choices}</source>
             <translation>{choices} 之一</translation>
+        </message>
+        <message>
+            <source>only here</source>
+            <translation>仅此处有</translation>
+        </message>
+        <message>
+            <source>only “python” and “judge” give a score for “at_least”</source>
+            <translation>只有“python”和“judge”能为“at_least”给出分数</translation>
         </message>
         <message>
             <source>or else</source>
@@ -8404,6 +9292,10 @@
             <translation>已暂停</translation>
         </message>
         <message>
+            <source>pinned</source>
+            <translation>已固定</translation>
+        </message>
+        <message>
             <source>pydantic model</source>
             <translation>pydantic 模型</translation>
         </message>
@@ -8428,11 +9320,19 @@
             <translation>为 {user} 回忆</translation>
         </message>
         <message>
+            <source>recorded</source>
+            <translation>使用录制</translation>
+        </message>
+        <message>
             <source>reducer</source>
             <translation>归并函数</translation>
         </message>
         <message>
             <source>refused</source>
+            <translation>已拒绝</translation>
+        </message>
+        <message>
+            <source>rejected</source>
             <translation>已拒绝</translation>
         </message>
         <message>
@@ -8632,6 +9532,10 @@
             <translation>工具列表</translation>
         </message>
         <message>
+            <source>the usual judge</source>
+            <translation>默认的评判模型</translation>
+        </message>
+        <message>
             <source>there are {count} columns, and the limit is {most}</source>
             <translation>共有 {count} 列，而上限是 {most}</translation>
         </message>
@@ -8656,6 +9560,10 @@
             <translation>这里必须是表，例如 { key = value }。</translation>
         </message>
         <message>
+            <source>thread</source>
+            <translation>会话</translation>
+        </message>
+        <message>
             <source>time</source>
             <translation>时间</translation>
         </message>
@@ -8664,8 +9572,8 @@
             <translation>待办</translation>
         </message>
         <message>
-            <source>to its questions, in order, as JSON</source>
-            <translation>按顺序回答它的提问，JSON 格式</translation>
+            <source>to its questions, in order</source>
+            <translation>按顺序回答它的提问</translation>
         </message>
         <message>
             <source>to {node}</source>
@@ -8716,6 +9624,10 @@
             <translation>未知</translation>
         </message>
         <message>
+            <source>unknown tokens</source>
+            <translation>token 数未知</translation>
+        </message>
+        <message>
             <source>up to {n}</source>
             <translation>最多 {n}</translation>
         </message>
@@ -8726,6 +9638,10 @@
         <message>
             <source>up to {rounds}, by {key}</source>
             <translation>最多 {rounds}，按 {key}</translation>
+        </message>
+        <message>
+            <source>version {name}</source>
+            <translation>版本 {name}</translation>
         </message>
         <message>
             <source>wait for all</source>
@@ -8746,6 +9662,10 @@
         <message>
             <source>which function is called at {where} depends on the run</source>
             <translation>{where} 处调用哪个函数取决于运行情况</translation>
+        </message>
+        <message>
+            <source>with</source>
+            <translation>参数</translation>
         </message>
         <message>
             <source>writes</source>
@@ -8784,6 +9704,10 @@
             <translation>{chain} → {key}</translation>
         </message>
         <message>
+            <source>{code}: {problem}</source>
+            <translation>{code}：{problem}</translation>
+        </message>
+        <message>
             <source>{condition} is true</source>
             <translation>{condition} 为真</translation>
         </message>
@@ -8798,6 +9722,10 @@
         <message>
             <source>{count} nodes</source>
             <translation>{count} 个节点</translation>
+        </message>
+        <message>
+            <source>{count} of {runs}</source>
+            <translation>{runs} 次中的 {count} 次</translation>
         </message>
         <message>
             <source>{count} other calls</source>
@@ -8832,12 +9760,12 @@
             <translation>{database} 含有损坏的检查点（{cause}）。</translation>
         </message>
         <message>
-            <source>{entry} needs arguments. Open the graph with them written in place of the dots, as in {file}:{example}.</source>
-            <translation>{entry} 需要参数。请用这些参数代替省略号来打开图，例如 {file}:{example}。</translation>
+            <source>{done} of at most {runs} reruns</source>
+            <translation>已重跑 {done} 次，最多 {runs} 次</translation>
         </message>
         <message>
-            <source>{error} Put # before a heading to leave its column out</source>
-            <translation>{error}在列标题前加上 # 可忽略该列</translation>
+            <source>{entry} needs arguments. Open the graph with them written in place of the dots, as in {file}:{example}.</source>
+            <translation>{entry} 需要参数。请用这些参数代替省略号来打开图，例如 {file}:{example}。</translation>
         </message>
         <message>
             <source>{error} The canvas shows the last good version.</source>
@@ -8846,6 +9774,10 @@
         <message>
             <source>{error} The question stays open.</source>
             <translation>{error}该问题仍等待回答。</translation>
+        </message>
+        <message>
+            <source>{error} Write input.KEY for a key of the input. Put # before a heading to leave its column out</source>
+            <translation>{error} 输入的键请写作 input.KEY。在标题前加 # 可忽略该列</translation>
         </message>
         <message>
             <source>{field}: {fault}</source>
@@ -8902,6 +9834,10 @@
         <message>
             <source>{file} has no code at cell {cell}, line {line}. Text cells count too.</source>
             <translation>{file} 的单元格 {cell} 第 {line} 行没有代码。文本单元格也计入编号。</translation>
+        </message>
+        <message>
+            <source>{file} has options, paths or logins, which are left out. Add what they install to the package's pyproject.toml.</source>
+            <translation>{file} 含有选项、路径或登录信息，已被略去。请把它们安装的内容加入该包的 pyproject.toml。</translation>
         </message>
         <message>
             <source>{file} has over {most} lines of code. Move some to a module.</source>
@@ -9149,7 +10085,7 @@
         </message>
         <message>
             <source>{folder} has the thread “{thread}” already. Use it there, or delete it.</source>
-            <translation>{folder} 中已有线程“{thread}”。请在那里使用它，或将其删除。</translation>
+            <translation>{folder} 中已有会话“{thread}”。请在那里使用它，或将其删除。</translation>
         </message>
         <message>
             <source>{folder} holds neither graph.toml nor langgraph.json. Name a Python file, as in agent.py:graph.</source>
@@ -9170,6 +10106,22 @@
         <message>
             <source>{given} is no decision that {tool} allows. Its “type” is one of: {allowed}.</source>
             <translation>{given} 不是 {tool} 允许的决定。它的“type”应为以下之一：{allowed}。</translation>
+        </message>
+        <message>
+            <source>{host} cannot be reached.</source>
+            <translation>无法连接 {host}。</translation>
+        </message>
+        <message>
+            <source>{host} has no prompt “{name}”.</source>
+            <translation>{host} 上没有提示词“{name}”。</translation>
+        </message>
+        <message>
+            <source>{host} refused the key.</source>
+            <translation>{host} 拒绝了该密钥。</translation>
+        </message>
+        <message>
+            <source>{host} takes no prompts.</source>
+            <translation>{host} 不接受提示词。</translation>
         </message>
         <message>
             <source>{key} changed</source>
@@ -9224,6 +10176,14 @@
             <translation>{label}：{rule}</translation>
         </message>
         <message>
+            <source>{mean} ({low} to {high})</source>
+            <translation>{mean}（{low} 至 {high}）</translation>
+        </message>
+        <message>
+            <source>{measure}, B against A. {verdict}</source>
+            <translation>{measure}，B 相对于 A。{verdict}</translation>
+        </message>
+        <message>
             <source>{message}</source>
             <translation>{message}</translation>
         </message>
@@ -9248,6 +10208,10 @@
             <translation>{module} 未安装，而{part}需要它。请用 {remedy} 安装。</translation>
         </message>
         <message>
+            <source>{names} (pinned)</source>
+            <translation>{names}（已固定）</translation>
+        </message>
+        <message>
             <source>{names} and {count} more</source>
             <translation>{names} 及另外 {count} 个</translation>
         </message>
@@ -9260,6 +10224,18 @@
             <translation>{name}（{file}:{line}）</translation>
         </message>
         <message>
+            <source>{name} fails</source>
+            <translation>{name} 失败</translation>
+        </message>
+        <message>
+            <source>{name} fails with {error}</source>
+            <translation>{name} 以 {error} 失败</translation>
+        </message>
+        <message>
+            <source>{name} gives {value}</source>
+            <translation>{name} 给出 {value}</translation>
+        </message>
+        <message>
             <source>{name} has no part {step} that can be changed.</source>
             <translation>{name} 没有可更改的部分 {step}。</translation>
         </message>
@@ -9268,16 +10244,32 @@
             <translation>{name} 中有多个图。请指定一个，例如 {name}:{first}。可选：{graphs}。</translation>
         </message>
         <message>
+            <source>{name} is live</source>
+            <translation>{name} 真实运行</translation>
+        </message>
+        <message>
             <source>{name} is not a data class of this program, so its values are plain data.</source>
             <translation>{name} 不是此程序的数据类，因此它的值是普通数据。</translation>
+        </message>
+        <message>
+            <source>{name} is recorded</source>
+            <translation>{name} 使用录制</translation>
         </message>
         <message>
             <source>{name} needs approval</source>
             <translation>{name} 需要批准</translation>
         </message>
         <message>
+            <source>{name} times out</source>
+            <translation>{name} 超时</translation>
+        </message>
+        <message>
             <source>{name}, line {n}</source>
             <translation>{name}，第 {n} 行</translation>
+        </message>
+        <message>
+            <source>{nodes} (after {step})</source>
+            <translation>{nodes}（{step} 之后）</translation>
         </message>
         <message>
             <source>{nodes} write “{key}” in the same step, and it has no reducer, so the run fails. Make it a list that adds, or write to separate keys.</source>
@@ -9317,11 +10309,15 @@
         </message>
         <message>
             <source>{n} a thread</source>
-            <translation>每个线程 {n} 次</translation>
+            <translation>每个会话 {n} 次</translation>
         </message>
         <message>
             <source>{n} built in</source>
             <translation>{n} 个内置</translation>
+        </message>
+        <message>
+            <source>{n} calls</source>
+            <translation>{n} 次调用</translation>
         </message>
         <message>
             <source>{n} cancelled</source>
@@ -9366,6 +10362,10 @@
         <message>
             <source>{n} or more tools</source>
             <translation>至少 {n} 个工具</translation>
+        </message>
+        <message>
+            <source>{n} pinned</source>
+            <translation>已固定 {n} 项</translation>
         </message>
         <message>
             <source>{n} shown</source>
@@ -9472,8 +10472,8 @@
             <translation>{prompt} 是 f-string。仅作为文本的花括号请写成 {{ 或 }}。</translation>
         </message>
         <message>
-            <source>{python} does not have LangGraph.</source>
-            <translation>{python} 没有安装 LangGraph。</translation>
+            <source>{python} does not have LangGraph. The debugger needs it, also for a chain: install the package langgraph there.</source>
+            <translation>{python} 没有安装 LangGraph。调试器需要它，调试链也是如此：请在该环境中安装 langgraph 包。</translation>
         </message>
         <message>
             <source>{python} has LangGraph {found}, and debugging needs 1.0 or newer.</source>
@@ -9498,6 +10498,10 @@
         <message>
             <source>{result}, stale</source>
             <translation>{result}，已过时</translation>
+        </message>
+        <message>
+            <source>{runs} reruns like the run come to about {calls} model calls, {tokens} and {cost}.</source>
+            <translation>按该运行估计，{runs} 次重跑约需 {calls} 次模型调用、{tokens}、{cost}。</translation>
         </message>
         <message>
             <source>{sent} sent, {received} received</source>
@@ -9613,11 +10617,15 @@
         </message>
         <message>
             <source>{who} tried to start a process ({command}), which a replay does not do. Start it from a tool, whose result is recorded, or go on live.</source>
-            <translation>{who}试图启动进程（{command}），而回放不会这样做。请从工具中启动它（工具的结果会被录制），或改用真实调用继续。</translation>
+            <translation>{who}试图启动进程（{command}），而重放不会这样做。请从工具中启动它（工具的结果会被录制），或改用真实调用继续。</translation>
         </message>
         <message>
             <source>“again” leads from “{name}” to “{target}”, and nothing leads back from there, so no round is repeated. Lead it to the first node of a round.</source>
             <translation>“again”从“{name}”通向“{target}”，但从那里没有返回的路径，因此不会重复任何一轮。请将它连到一轮的第一个节点。</translation>
+        </message>
+        <message>
+            <source>“at_least” is a number from 0 to 1</source>
+            <translation>“at_least”应为 0 到 1 之间的数</translation>
         </message>
         <message>
             <source>“unedited” looks like {"value": "default.value"}</source>
@@ -9674,6 +10682,10 @@
         <message>
             <source>“{first}” and {other} both leave “{name}” with no rule, so only the first is ever taken. Give one of them a rule.</source>
             <translation>“{first}”和 {other} 都不带规则地离开“{name}”，因此只有第一条会被走到。请给其中一条设置规则。</translation>
+        </message>
+        <message>
+            <source>“{how}” is no way to fail. Give timeout, a status from 400 to 599, or the class of an error, as in “ValueError: no such order”.</source>
+            <translation>“{how}”不是有效的失败方式。请给出 timeout、400 到 599 的状态码，或异常类，如“ValueError: no such order”。</translation>
         </message>
         <message>
             <source>“{inner}” runs within the rounds of “{name}” and resets their count in “{counter}”, so they never end. Give each loop a key of its own.</source>
@@ -9737,7 +10749,7 @@
         </message>
         <message>
             <source>“{key}” is stored as changes, and {how}. A copy of the thread has the exact value once it runs.</source>
-            <translation>“{key}”以改动的形式存储，{how}。该线程的副本运行之后即有精确的值。</translation>
+            <translation>“{key}”以改动的形式存储，{how}。该会话的副本运行之后即有精确的值。</translation>
         </message>
         <message>
             <source>“{key}” is stored as changes, so its value shows once this copy runs.</source>
@@ -9774,6 +10786,10 @@
         <message>
             <source>“{label}” names another outcome. To change when the route is taken, choose it under “Take when”.</source>
             <translation>“{label}”是另一个结果的名称。要更改何时经过此路由，请在“经过条件”下选择它。</translation>
+        </message>
+        <message>
+            <source>“{line}” is no option. An option looks like temperature=0.2.</source>
+            <translation>“{line}”不是选项。选项的形式如 temperature=0.2。</translation>
         </message>
         <message>
             <source>“{list}” is not a list. Choose one for the map after “{name}”.</source>
@@ -9816,6 +10832,10 @@
             <translation>“{name}”找到的是段落列表。请为它们选择一个列表键。</translation>
         </message>
         <message>
+            <source>“{name}” gave a Command, which a pin cannot hold. Replay the run to keep it.</source>
+            <translation>“{name}”返回了 Command，无法固定。要保留它，请重放该运行。</translation>
+        </message>
+        <message>
             <source>“{name}” goes to “{tools}” when it has called no tool, and not when it has.</source>
             <translation>“{name}”在未调用工具时转到“{tools}”，调用了工具时反而不转。</translation>
         </message>
@@ -9826,6 +10846,10 @@
         <message>
             <source>“{name}” hands over to “{parent}”, which is not a node of a parent graph. Correct the name, or draw an edge to a node here.</source>
             <translation>“{name}”交接给“{parent}”，但它不是父图的节点。请更正名称，或画一条通往此处节点的边。</translation>
+        </message>
+        <message>
+            <source>“{name}” has just changed on the hub. Try again.</source>
+            <translation>Hub 上的“{name}”刚刚被更改。请重试。</translation>
         </message>
         <message>
             <source>“{name}” has no route for “{label}”. Draw one.</source>
@@ -9872,8 +10896,16 @@
             <translation>“{name}”定义得太晚。请把它上移。</translation>
         </message>
         <message>
+            <source>“{name}” is no exception of Python, of the program or of a module that it imports.</source>
+            <translation>“{name}”不是 Python、该程序或其导入模块中的异常。</translation>
+        </message>
+        <message>
             <source>“{name}” is not a node that can be run alone here.</source>
             <translation>“{name}”不是可在此处单独运行的节点。</translation>
+        </message>
+        <message>
+            <source>“{name}” is not a prompt’s name. Write NAME or OWNER/NAME, and :COMMIT or :TAG for an older one.</source>
+            <translation>“{name}”不是提示词名称。请写作 NAME 或 OWNER/NAME，较早的版本加上 :COMMIT 或 :TAG。</translation>
         </message>
         <message>
             <source>“{name}” is not a setting of {part}. Did you mean “{meant}”?</source>
@@ -9924,6 +10956,10 @@
             <translation>“{name}”看起来像密钥，而密钥不会被记住。请取消勾选“记住”。</translation>
         </message>
         <message>
+            <source>“{name}” may have an outside effect, and was not run.</source>
+            <translation>“{name}”可能有外部影响，因此未运行。</translation>
+        </message>
+        <message>
             <source>“{name}” means something else here.</source>
             <translation>“{name}”在这里另有所指。</translation>
         </message>
@@ -9960,6 +10996,10 @@
             <translation>“{name}”将回复读作 {parser}，而“{key}”无法容纳。请更改键的类型，或更改读取回复的方式。</translation>
         </message>
         <message>
+            <source>“{name}” runs once for each item but never reads “{key}”, so each copy does the same. Use {variable} in it.</source>
+            <translation>“{name}”对每一项各运行一次，却从不读取“{key}”，因此每次做的都一样。请在其中使用 {variable}。</translation>
+        </message>
+        <message>
             <source>“{name}” runs twice, because the branch through {names} is longer than another that leads to it. Join the edges, or have it wait for all branches.</source>
             <translation>“{name}”会运行两次，因为经过{names}的分支比另一条通向它的分支更长。请将这些边汇合，或让它等待所有分支。</translation>
         </message>
@@ -9992,6 +11032,10 @@
             <translation>“{node}”就地修改了“{key}”，归并函数和已保存的运行都看不到这种修改。请改为返回 {update}。</translation>
         </message>
         <message>
+            <source>“{node}” decided it.</source>
+            <translation>“{node}”起了决定作用。</translation>
+        </message>
+        <message>
             <source>“{node}” did not come to that subgraph again, so the edit was not made.</source>
             <translation>“{node}”没有再次进入该子图，因此未应用该编辑。</translation>
         </message>
@@ -10014,6 +11058,10 @@
         <message>
             <source>“{node}” is given “{key}” and returns it whole, so the items that were already there are added again. Leave it out of the subgraph's inputs.</source>
             <translation>“{node}”接收“{key}”并整个返回，因此原有的项会被再次追加。请不要将它作为子图的输入。</translation>
+        </message>
+        <message>
+            <source>“{node}” is given “{key}” and returns it whole, so {reducer} gets the old items again. If that appends, use the reducer add, or leave the key out of the subgraph's inputs.</source>
+            <translation>“{node}”接收“{key}”并将其完整返回，因此 {reducer} 会再次收到旧的项。如果它是追加，请使用归约器 add，或将该键从子图的输入中去掉。</translation>
         </message>
         <message>
             <source>“{node}” keeps its own history, and has begun on the values before the edit. Edit the step before this one.</source>
@@ -10062,6 +11110,10 @@
         <message>
             <source>“{node}” {reason}, so a cached result would be wrong. Turn its cache off.</source>
             <translation>“{node}”{reason}，因此缓存的结果会是错的。请关闭它的缓存。</translation>
+        </message>
+        <message>
+            <source>“{option}” must be {expected}.</source>
+            <translation>“{option}”必须是{expected}。</translation>
         </message>
         <message>
             <source>“{rule}” can never hold, in a rule of “{name}”. Correct it.</source>
