@@ -333,3 +333,23 @@ agent = create_agent(model, [plain, other, lookup], middleware=[chosen])
 """
     agent = agent_of(opened(tmp_path, f"def other(): 'Other.'{program}", {}).project.root)
     assert [tool.asks for tool in agent.tools] == [True, None, False]
+
+
+BY_PATH = "util.module_from_spec(util.spec_from_file_location('kit', HERE / '{}'))"
+
+
+@pytest.mark.parametrize(
+    ("module", "tools"),
+    [
+        ("import_module('parts.kit')", "more"),
+        (BY_PATH.format("parts/kit.py"), "more"),
+        (BY_PATH.format("../kit.py"), ""),
+        ("import_module(os.environ['KIT'])", ""),
+    ],
+)
+def test_a_module_of_the_project_may_be_imported_by_its_name_or_path(tmp_path, module, tools):
+    program = f"from importlib import import_module, util\nkit = {module}\n"
+    program += "agent = create_agent(model, getattr(kit, 'TOOLS', []))"
+    files = dict.fromkeys(["parts/kit.py", "../kit.py"], "def more(): 'More.'\nTOOLS = [more]")
+    agent = agent_of(opened(tmp_path / "project", program, files).project.root)
+    assert (marked(agent.tools), "tools" in agent.unknown) == (tools, not tools)

@@ -10,7 +10,7 @@ from pathlib import Path
 from studio.core.text import Text
 from studio.source.reader.budget import spend, spend_on
 from studio.source.reader.data.loading import call_on_files
-from studio.source.reader.naming import is_tool, loaded_tools, server_tools
+from studio.source.reader.naming import is_tool, loaded_tools, server_tools, text_of
 from studio.source.reader.operators import add, collection_method, computed, extend, forget, item_of
 from studio.source.reader.scope import MAX_ITEMS, Function, Reader
 from studio.source.reader.values import (
@@ -31,6 +31,7 @@ from studio.source.reader.values import (
     exact_items,
     if_resolved,
     is_external,
+    made_by,
     options,
     printed,
     resolved,
@@ -83,6 +84,10 @@ def call_external(reader: Reader, callee: External, given: Arguments, place: Pla
         return _call_maker(reader, callee, given, place)
     if data := call_on_files(reader, callee.path, given, place):
         return data
+    if callee.path.startswith("importlib.") and (
+        module := _loaded_module(reader, callee, given, place)
+    ):
+        return module
     if callee.name == "load_mcp_tools":
         return server_tools(reader, given.get(None, "server_name"), UNKNOWN)
     if callee.path in ("map", "filter"):
@@ -157,6 +162,22 @@ def _call_maker(reader: Reader, maker: External, given: Arguments, place: Place)
     if not reader.context.running:
         reader.prebuilt.append((made, reader.context.call_path))
     return made
+
+
+def _loaded_module(
+    reader: Reader, by: External, given: Arguments, place: Place
+) -> StaticValue | None:
+    """A module that is imported by its whole name, or by its path inside the project."""
+    if by.name == "import_module" and (name := text_of(given.get(0, "name"))):
+        is_whole = all(map(str.isidentifier, name.split(".")))
+        return reader.imported(place.file, 0, name) if is_whole else None
+    if by.name == "module_from_spec" and (
+        spec := made_by(given.value(0), "spec_from_file_location")
+    ):
+        path = constant_of(spec.arguments.value(1, "location"))
+        file = reader.data.find(Path(path)) if isinstance(path, str | Path) else None
+        return reader.readable(file) if file and file.suffix == ".py" else None
+    return None
 
 
 def _is_flat(collection: Collection) -> bool:

@@ -107,7 +107,7 @@ class Interpreter(Reader):
             path = _module_file(root.joinpath(*parts))
             if path or inner:
                 for each in filter(self._wires_on_import, filter(None, (path, inner))):
-                    self._readable(each, self.context.uncertainties)
+                    self.readable(each, self.context.uncertainties)
                 return self.later(partial(self._member, path, name, inner, file))
         return UNKNOWN if level else external(".".join(filter(None, (module, name))))
 
@@ -171,16 +171,16 @@ class Interpreter(Reader):
     ) -> StaticValue:
         # `from . import nodes` inside a package means the module, whatever the name is bound to.
         if path and not (inner and path == by.path):
-            module = self._readable(path)
+            module = self.readable(path)
             if not name:
                 return module
             if isinstance(module, ModuleValue) and not (inner and name not in module.scope.names):
                 value = resolved(module.scope.find(name) or UNKNOWN)
                 if value is not UNKNOWN or not inner:
                     return value
-        return self._readable(inner) if inner else UNKNOWN
+        return self.readable(inner) if inner else UNKNOWN
 
-    def _readable(self, path: Path, uncertainties: Uncertainties = ()) -> StaticValue:
+    def readable(self, path: Path, uncertainties: Uncertainties = ()) -> StaticValue:
         try:
             return ModuleValue(self.module(path, uncertainties))
         except StudioError as error:

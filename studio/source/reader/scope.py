@@ -104,6 +104,10 @@ class Reader(ABC):
     ) -> StaticValue: ...
 
     @abstractmethod
+    def readable(self, path: Path, uncertainties: Uncertainties = ()) -> StaticValue:
+        """The module in a file, or `UNKNOWN` if it cannot be read."""
+
+    @abstractmethod
     def files_with(
         self, word: str, besides: SourceFile | None = None
     ) -> Iterator[tuple[SourceFile, bool]]:
