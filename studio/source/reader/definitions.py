@@ -13,6 +13,7 @@ from studio.source.reader.expressions import evaluate, make_function
 from studio.source.reader.externals import external
 from studio.source.reader.scope import Function, ModuleValue, Scope
 from studio.source.reader.values import (
+    UNKNOWN,
     Arguments,
     External,
     ExternalResult,
@@ -29,6 +30,7 @@ _BINDINGS = {
     "property": "property",
     "cached_property": "property",
 }
+_CACHES = ("cache", "lru_cache", "cached_property")
 
 
 def decorated(scope: Scope, node: Definition) -> StaticValue:
@@ -45,6 +47,11 @@ def _decorate(
 ) -> StaticValue:
     decorator, place = resolved(decorator), scope.place(node)
     by = decorator.by if isinstance(decorator, ExternalResult) else decorator
+    if isinstance(node, ast.Attribute) and node.attr == "setter" and isinstance(value, Function):
+        getter = resolved(evaluate(scope, node.value))
+        return replace(getter, setter=value) if isinstance(getter, Function) else UNKNOWN
+    if isinstance(by, External) and by.name in _CACHES and isinstance(value, Function):
+        value = replace(value, is_cached=True)
     if isinstance(by, External) and by.name != "wraps":
         if by.name == "entrypoint":
             return objects.entrypoint(scope.reader, by, value, place)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from studio.core.text import Text
 from studio.source.reader.budget import spend, spend_on
+from studio.source.reader.data.changes import CHANGES
 from studio.source.reader.data.loading import call_on_files
 from studio.source.reader.naming import is_tool, loaded_tools, server_tools, text_of
 from studio.source.reader.operators import add, collection_method, computed, extend, forget, item_of
@@ -139,10 +140,12 @@ def call_builder(
 
 
 def note_escapes(reader: Reader, given: Arguments, place: Place) -> None:
-    """A builder that is handed to code we cannot read may gain anything there."""
+    """A builder, or a list's `append`, that is handed to code we cannot read may add anything."""
     for item in given.all():
         value = if_resolved(item.value)
         builder = value.owner if isinstance(value, Method) else value
+        if isinstance(value, Method) and isinstance(builder, Collection) and value.name in CHANGES:
+            forget(builder)
         if isinstance(builder, Builder) and not reader.context.running:
             uncertainty = Text("the builder is handed to code that cannot be read")
             builder.calls.append(
@@ -228,6 +231,12 @@ def _built_in(reader: Reader, name: str, given: Arguments, place: Place) -> Stat
             if (holds := truth(each.value)) is not False:
                 add(kept, each, bool(holds))
         return kept
+    if name in ("any", "all") and values and (items := exact_items(values[0], True)) is not None:
+        answers, decides = {truth(x.value) for x in items}, name == "any"
+        if decides in answers or None not in answers:
+            return Const((decides in answers) == decides)
+    if name == "bool" and values and (holds := truth(values[0])) is not None:
+        return Const(holds)
     if name == "isinstance" and len(values) == 2:
         return _is_instance(resolved(values[0]), resolved(values[1]))
     if name == "range" and isinstance(

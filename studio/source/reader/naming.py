@@ -191,13 +191,13 @@ def loaded_tools(reader: Reader, given: Arguments, place: Place) -> StaticValue:
 
 def _made_name(call: ExternalResult) -> str | None:
     given, maker = call.compiled_with or call.arguments, call.by.name
-    named = given.get(_NAME_POSITIONS.get(maker), "name")
+    named = given.get(None, "name", "name_or_callable") or given.get(_NAME_POSITIONS.get(maker))
     if named and not isinstance(resolved(named.value), Function | Const):
         return None
     if name := text_of(named):
         return name
     if maker in (*WRAPPERS, "entrypoint") and (function := held_function(call)):
-        return name_of(function)
+        return None if given.open else name_of(function)
     if maker == "create_handoff_tool":
         return (agent := text_of(given.get(None, "agent_name"))) and handoff_name(agent)
     return name_of(given.value(0)) if maker == "as_tool" else _TOOL_NAMES.get(maker)

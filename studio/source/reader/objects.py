@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import itertools
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,7 +23,7 @@ from studio.source.reader.externals import (
     note_escapes,
 )
 from studio.source.reader.naming import is_tool, mark_of, name_of, toolkit_tools
-from studio.source.reader.operators import collection_method, string_method
+from studio.source.reader.operators import add, collection_method, string_method
 from studio.source.reader.scope import Class, Function, Instance, ModuleValue, Reader
 from studio.source.reader.values import (
     UNKNOWN,
@@ -50,6 +51,7 @@ from studio.source.reader.values import (
     made_by,
     options,
     resolved,
+    truth,
 )
 from studio.source.text import Place
 
@@ -104,7 +106,10 @@ def set_attribute(reader: Reader, target: StaticValue, name: str, value: StaticV
     owners = [x for x in options(target) if constant_of(x) is not None]
     is_one = len(owners) == 1
     for owner in owners:
-        if isinstance(owner, Instance):
+        if isinstance(owner, Instance) and (held := method_of(owner, name)) and held.setter:
+            given = Arguments([PlacedValue(owner), PlacedValue(value)])
+            call(reader, either([held.setter, *[UNKNOWN] * (not is_one)]), given, held.setter.place)
+        elif isinstance(owner, Instance):
             old = owner.attributes.get(name) or _member(owner.of, name, owner)
             is_sure = old is None or (is_one and not reader.uncertainty_since(owner.created_under))
             owner.attributes[name] = either([old, value]) if old and not is_sure else value
@@ -150,18 +155,23 @@ def call(reader: Reader, callee: StaticValue, given: Arguments, place: Place) ->
                 with reader.within(call_path=(*call_path, PathStep(place))):
                     return _call_function(reader, callee, given, place)
         case Class():
-            return _construct(reader, callee, given, place)
+            only = _singleton(reader, callee, given, place)
+            return only or _construct(reader, callee, given, place)
         case Instance() if method := _member(callee.of, "__call__", callee):
             return call(reader, method, given, place)
         case External("getattr") if isinstance(name := constant_of(given.value(1)), str):
             return attribute(reader, given.value(0), name, place)
         case External("setattr" | "object.__setattr__") if len(given.listed) == 3:
             set_by_name(reader, *(item.value for item in given.listed))
+        case External("functools.update_wrapper") if len(given.listed) == 2:
+            named = attribute(reader, given.value(1), "__name__", place)
+            set_attribute(reader, given.value(0), "__name__", named)
+            return given.value(0)
         case External("vars"):
             return attribute(reader, given.value(0), "__dict__", place)
         case External("hasattr" | "callable") if _surely_has(callee.name, given):
             return Const(True)
-        case External("map") if mapped := _mapped(reader, given, place):
+        case External("map" | "filter") if mapped := _mapped(reader, callee, given, place):
             return mapped
         case External():
             return call_external(reader, callee, given, place)
@@ -255,14 +265,28 @@ def _call_function(
     if not generates and not (
         isinstance(function.node, ast.AsyncFunctionDef) and _is_unawaited(place)
     ):
+        if function.is_cached and not (given.all() or given.open):
+            key = function.node, *(item.value for item in function.given)
+            return _kept(reader, key, lambda: reader.invoke(function, given))
         return reader.invoke(function, given)
     with reader.within(uncertainties=(*reader.context.uncertainties, deferred(place))):
         result = reader.invoke(function, given)
     return Collection(list, [], [PlacedValue(result)], once=True) if generates else result
 
 
-def _mapped(reader: Reader, given: Arguments, place: Place) -> Collection | None:
-    """What `map` gives for a function and one list that is known."""
+def _kept(reader: Reader, key: object, make: Callable[[], StaticValue]) -> StaticValue:
+    """What one caller adds to a cached object, the next one sees. A graph is read for each anew."""
+    if key in reader.kept:
+        return reader.kept[key]
+    graphs = len(reader.builders) + len(reader.prebuilt)
+    made = make()
+    if graphs == len(reader.builders) + len(reader.prebuilt) and not reader.context.running:
+        reader.kept[key] = made
+    return made
+
+
+def _mapped(reader: Reader, by: External, given: Arguments, place: Place) -> Collection | None:
+    """What `map` or `filter` gives for a function and one list that is known."""
     if len(given.listed) != 2 or not isinstance(given.value(0), Function | Class | External):
         return None
     if (items := exact_items(given.value(1))) is None:
@@ -270,7 +294,13 @@ def _mapped(reader: Reader, given: Arguments, place: Place) -> Collection | None
     with reader.within(uncertainties=(*reader.context.uncertainties, deferred(place))):
         results = [call(reader, given.value(0), Arguments([item]), place) for item in items]
     holders = source.holders if isinstance(source := given.value(1), Collection) else frozenset()
-    return Collection(list, list(map(PlacedValue, results)), once=True, holders=holders)
+    made = Collection(list, [], once=True, holders=holders)
+    for item, result in zip(items, results, strict=True):
+        if by.name == "map":
+            add(made, PlacedValue(result))
+        elif (holds := truth(result)) is not False:
+            add(made, item, bool(holds))
+    return made
 
 
 def _is_generator(function: Function) -> bool:
@@ -391,7 +421,21 @@ def _construct(reader: Reader, made: Class, given: Arguments, place: Place) -> S
             instance.attributes[name] = either([default, *[UNKNOWN] * is_filled])
     if finish := _member(made, "__post_init__", instance):
         call(reader, finish, Arguments(), place)
+    if finish := _member(made, "model_post_init", instance):
+        call(reader, finish, Arguments([PlacedValue(Const(None))]), place)
     return instance
+
+
+def _singleton(reader: Reader, made: Class, given: Arguments, place: Place) -> StaticValue | None:
+    """The one object of a class that has only one. After `__new__`, Python starts it again."""
+    classes = [x for x in made.lineage() if isinstance(x, Class)]
+    new = method_of(made, "__new__")
+    if new and "instance" in new.place.text:
+        if (first := reader.kept.get(made)) and isinstance(first, Instance):
+            call(reader, method_of(first, "__init__") or UNKNOWN, given, place)
+    elif not any("singleton" in ast.unparse(k).lower() for x in classes for k in x.node.keywords):
+        return None
+    return _kept(reader, made, lambda: _construct(reader, made, given, place))
 
 
 def _default(reader: Reader, owner: Class, name: str, place: Place) -> StaticValue | None:

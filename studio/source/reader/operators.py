@@ -70,6 +70,8 @@ def combine(
     reader: Reader, op: ast.AST, left: StaticValue, right: StaticValue, place: Place
 ) -> StaticValue:
     left, right = resolved(left), resolved(right)
+    if isinstance(op, ast.In | ast.NotIn) and isinstance(constant_of(right), str):
+        return computed(lambda x, y: (x in y) == isinstance(op, ast.In), [left, right], place)
     if isinstance(op, ast.In | ast.NotIn):
         members = _or_unknown(exact_items(right, any_order=True))
         spend(len(members) / 2)

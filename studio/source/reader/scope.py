@@ -78,6 +78,8 @@ class Reader(ABC):
         """Whether each call that leads to a data file was known not to fail, when last followed."""
         self.watched: dict[ast.AST, list[tuple[StaticValue, Arguments]]] = {}
         """The calls that are not followed. What they call, and with what, is noted instead."""
+        self.kept: dict[object, StaticValue] = {}
+        """The one object that a cached function or a singleton's class gives to every caller."""
 
     def way_taken(self, test: Place, holds: bool) -> bool:
         """Notes the way that a condition goes, and gives the way to follow."""
@@ -236,6 +238,8 @@ class Function(StaticValue):
     """Arguments already bound: `self`, or those of a `partial`."""
     given_by_name: dict[str, PlacedValue] = field(default_factory=dict)
     binds: str = "instance"
+    setter: Function | None = None
+    is_cached: bool = False
     wrapper: Function | None = None
     """What a decorator runs in its place, under its name and its hint."""
     decorates: Function | None = None

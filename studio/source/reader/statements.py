@@ -41,6 +41,8 @@ from studio.source.reader.values import (
 )
 
 _REPORT = re.compile(r"print$|_?log(ger|ging)?\.")
+_NEEDED = re.compile(r"langgraph(?!\.(checkpoint|store)\.)")
+"""What a program that builds a graph surely has. Databases come in packages of their own."""
 
 Exit = type[ast.stmt] | None
 """How a block surely ends early: `ast.Return`, `Raise`, `Break` or `Continue`."""
@@ -220,7 +222,13 @@ def _match(scope: Scope, node: ast.Match) -> Exit:
 
 def _try(scope: Scope, node: ast.Try | ast.TryStar) -> Exit:
     imports = [x for x in node.body if isinstance(x, ast.Import | ast.ImportFrom)]
-    needed = any("langgraph" in ast.unparse(x) for x in imports) or len(imports) == len(node.body)
+    names = {alias.asname or alias.name for each in imports for alias in each.names}
+    inner = (x for handler in node.handlers for x in ast.walk(handler) if isinstance(x, ast.Name))
+    # A handler that only finds a stand-in for what is imported changes nothing else.
+    needed = any(_NEEDED.search(ast.unparse(x)) for x in imports) or (
+        len(imports) == len(node.body)
+        and all(x.id in names for x in inner if isinstance(x.ctx, ast.Store))
+    )
     handlers = [] if needed else [handler.body for handler in node.handlers]
     leaves = _follow_interruptible(scope, node, node.body + node.orelse, handlers)
     return follow(scope, node.finalbody) or leaves

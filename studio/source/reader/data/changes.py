@@ -10,7 +10,7 @@ from studio.source.reader.scope import Instance, Reader
 from studio.source.reader.values import Collection, StaticValue, if_resolved, options
 from studio.source.text import Place
 
-_CHANGES = ("append", "extend", "insert", "update", "add", "setdefault", "remove", "pop", "clear")
+CHANGES = ("append", "extend", "insert", "update", "add", "setdefault", "remove", "pop", "clear")
 
 
 def is_changed_elsewhere(reader: Reader, value: StaticValue) -> bool:
@@ -37,7 +37,7 @@ def _changes(place: Place, name: str) -> Iterator[tuple[Place, Definition | None
         function = next((x.node for x in use.outwards() if isinstance(x.node, Definition)), None)
         stores = any(isinstance(getattr(x, "ctx", None), ast.Store) for x in (use.node, use.parent))
         is_local = function and isinstance(use.node, ast.Name) and index.is_local(function, name)
-        if not is_local and (stores or getattr(use.parent, "attr", "") in _CHANGES):
+        if not is_local and (stores or getattr(use.parent, "attr", "") in CHANGES):
             yield use, function
 
 
