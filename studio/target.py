@@ -73,7 +73,9 @@ class Target:
     def owners(self, stored: Sequence[Stored]) -> list[str]:
         """The entry that each of these now belongs to. With no entry, the file has them all."""
         if self.entry and self.find_owners and stored:
-            return self.find_owners(self, stored)
+            # A program's call is stored without its arguments, and the user writes them in.
+            dots = re.sub(r"(?s)\(.+\)$", "(...)", self.entry)
+            return [self.entry if x == dots else x for x in self.find_owners(self, stored)]
         return [self.entry and (each.entry or self.entry) for each in stored]
 
     @property

@@ -153,6 +153,7 @@ def case_of(
 ) -> Case:
     """It expects what the run did. A live model's words are expected only if they are recorded."""
     recording, outcome = Recording(thread, branch), RunOutcome(thread, branch)
+    recording.require_whole()
     if not (branch.ended and recording.turns) or branch.ended.status == "paused":
         raise StudioError(
             ErrorCode.REQUEST, "This run is paused. Let it finish, and then save it as a test."

@@ -99,7 +99,7 @@ class RunStarted(
     Event,
     tag="RunStarted",
     fields="branch kind time version given origin cut dropped chosen_context had_store"
-    " pins experiment",
+    " pins experiment had_other_state",
 ):
     branch: str
     kind: Literal["input", "resume", "fork"]
@@ -121,6 +121,8 @@ class RunStarted(
     pins: Sequence[Pin] = ()
     experiment: str = ""
     """The experiment of which it is a rerun."""
+    had_other_state: bool = False
+    """It is a program's own run, and began with state that no recorded run had made."""
 
 
 class StepSaved(

@@ -121,3 +121,89 @@ def test_a_saved_case_and_a_trial_stop_too_and_no_resume_is_offered(command, tmp
     assert "reads the store" in stopped.err and "resume" not in stopped.out, stopped
     assert "context values user" in command("try", "recall", context=None).err
     assert "reads the store" in command("try", "recall").err
+
+
+AGENT = """\
+from langchain.agents import create_agent
+from langchain_core.language_models import FakeListChatModel
+from langgraph.checkpoint.memory import InMemorySaver
+
+
+def build(checkpointer=None, name="plain"):
+    return create_agent(FakeListChatModel(responses=["Hi."]), name=name, checkpointer=checkpointer)
+
+
+if __name__ == "__main__":
+    agent = build(InMemorySaver(), "desk")
+    for thread in ("whole", "begun", "updated"):
+        config = {"configurable": {"thread_id": thread}}
+        if thread == "begun":
+            agent.update_state(config, {"messages": "An earlier turn."}, "model")
+        agent.invoke({"messages": "One."}, config)
+        if thread == "updated":
+            agent.update_state(config, {"messages": "A correction."}, "model")
+        agent.invoke({"messages": "Two."}, config)
+"""
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory):
+    """The agent's file, and the ids of its threads by name."""
+    file = tmp_path_factory.mktemp("desk") / "desk.py"
+    file.write_text(AGENT)
+    command = [sys.executable, "-m", "studio.cli", "exec", "--record", "--", sys.executable, file]
+    subprocess.run(command, cwd=file.parent, check=True)
+    listed = sgstudio("threads", file.with_name(".sgstudio"), "--json").json
+    return file, {each["name"].rpartition(" ")[2]: each["id"] for each in listed}
+
+
+def test_an_agent_goes_on_with_its_factorys_arguments_in_place_of_the_dots(desk):
+    file, threads = desk
+    fork = ("--from-node", "model", "--thread", threads["whole"])
+    for entry in ("build", "build()", "build(...)"):
+        assert "arguments are not stored" in sgstudio("fork", f"{file}:{entry}", *fork).err
+    saved = sgstudio("cases", f"{file}:build(...)", "--from-thread", threads["whole"])
+    assert saved.status == 0, saved
+    target = f"{file}:build(name='desk')"
+    assert "1 of 1 passed" in sgstudio("test", target).out
+    assert (forked := sgstudio("fork", target, *fork)).status == 0, forked
+
+
+@pytest.mark.parametrize("name", ["begun", "updated"])
+def test_inputs_do_not_stand_for_a_run_that_began_with_other_state(desk, name):
+    file, threads = desk
+    for command, option in (("cases", "--from-thread"), ("replay", "--thread")):
+        refused = sgstudio(command, f"{file}:build(name='desk')", option, threads[name])
+        assert refused.status == 2 and "state that was not recorded" in refused.err, refused
+
+
+LATE = """\
+from langgraph.graph import StateGraph
+
+def build(rate=1):
+    builder = StateGraph(dict).add_node("scale", lambda state: {"n": state["n"] * rate})
+    return builder.set_entry_point("scale").compile()
+
+def start():
+    global served
+    served = build(3)
+
+early = build(2)
+if __name__ == "__main__":
+    early.invoke({"n": 1})
+    start()
+    served.invoke({"n": 1})
+    graph = build(4)
+    graph.invoke({"n": 1})
+"""
+
+
+def test_a_variable_that_an_import_does_not_fill_is_no_name_for_a_graph(tmp_path):
+    (file := tmp_path / "late.py").write_text(LATE)
+    command = [sys.executable, "-m", "studio.cli", "exec", "--", sys.executable, file]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    listed = sgstudio("threads", tmp_path / ".sgstudio", "--json").json
+    assert [x["graph"] for x in listed] == ["late.py:build(...)"] * 2 + ["late.py:early"]
+    fork = ("--from-node", "scale", "--thread", listed[0]["id"], "--json")
+    assert "arguments are not stored" in sgstudio("fork", f"{file}:build", *fork).err
+    assert sgstudio("fork", f"{file}:build(4)", *fork).json["values"] == {"n": 4}

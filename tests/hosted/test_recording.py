@@ -311,3 +311,29 @@ def test_signals_and_statuses_are_those_of_the_command(tmp_path):
     assert run(tmp_path, "sh", "-c", "kill -PIPE $$").returncode == -signal.SIGPIPE
     missing = run(tmp_path, "no-such-command")
     assert (missing.returncode, "“no-such-command” cannot be run" in missing.stderr) == (127, True)
+
+
+READS_ITS_KEYS = """\
+from pathlib import Path
+from langgraph.graph import StateGraph
+
+def pay(state):
+    here = Path(__file__).parent
+    texts = [file.read_text() for file in (here / ".env.local", here.parent / ".env")]
+    print(*texts)
+    raise ValueError("Refused.")
+
+StateGraph(dict).add_node(pay).set_entry_point("pay").compile().invoke({})
+"""
+
+
+def test_keys_in_env_files_are_hidden_although_they_never_reach_the_environment(tmp_path):
+    keys = [f"Fa7re9Tok3nQ1x5Zb{n}" for n in range(4)]
+    (app := tmp_path / "app").mkdir()
+    (app / "pay.py").write_text(READS_ITS_KEYS)
+    (app / ".env.local").write_text(f"FARES={keys[0]} # Ours.\nexport DB='pg://me:{keys[1]}@db'\n")
+    (tmp_path / ".env").write_text(f'\ufeffBANK = "{keys[2]}"\r\nFARES={keys[3]}', "utf-8")
+    ran = run(tmp_path, PYTHON, "app/pay.py", PYTHONUTF8="1")
+    assert all(key in ran.stdout for key in keys), ran
+    stored = b"".join(file.read_bytes() for file in (tmp_path / ".sgstudio").glob("runs.*"))
+    assert b"[hidden:BANK]" in stored and not [key for key in keys if key.encode() in stored]

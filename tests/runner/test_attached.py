@@ -350,6 +350,53 @@ async def test_a_program_is_kept_alive_at_its_exit(debug):
     await session.close()
 
 
+OTHERS = """\
+import json, sys
+from concurrent.futures import ThreadPoolExecutor
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import MessagesState, StateGraph
+from langgraph.store.memory import InMemoryStore
+
+notes, saver, pool = InMemoryStore(), InMemorySaver(), ThreadPoolExecutor(1)
+
+class State(MessagesState):
+    n: int
+
+def chain(*nodes, **options):
+    builder = StateGraph(State).add_sequence(nodes)
+    return builder.set_entry_point(nodes[0][0]).compile(**options)
+
+def note(state):
+    notes.put(("notes",), "direct", {"n": state["n"]})
+    pool.submit(notes.put, ("notes",), "pooled", {"n": state["n"]}).result()
+    own = chain(("own", lambda state: {}), checkpointer=InMemorySaver())
+    own.invoke({}, {"configurable": {"thread_id": "own"}})
+    return {"n": sum(item.value["n"] for item in notes.search(("notes",)))}
+
+def consult(state):
+    expert.update_state({"configurable": {"thread_id": "expert"}}, {"n": state["n"]}, "think")
+
+expert = chain(("think", lambda state: {}), checkpointer=saver)
+chain(("note", note), ("consult", consult)).invoke({"n": 1})
+for line in sys.stdin:
+    kept = [[item.value["n"] for item in notes.search(())], len(list(saver.list(None)))]
+    print(json.dumps(["", kept]), flush=True)
+"""
+
+
+@awaited
+async def test_a_fork_spares_stores_and_checkpointers_that_its_graph_was_not_given(debug):
+    debugged = debug("-c", OTHERS)
+    assert await debugged.ask("") == [[1, 1], 1]
+    await debugged.open_last()
+    for n in (5, 7):
+        await debugged.session.fork(debugged.before("note"), [StateEdit(("n",), n)])
+        assert await debugged.ask("") == [[1, 1], 1]
+        assert debugged.state["n"] == 2 * n
+        assert "the program’s checkpointer" in debugged.session.ended.error.message
+    assert await debugged.end() == (0, "")
+
+
 FAILING = """\
 import sqlite3
 import pytest

@@ -140,13 +140,27 @@ def test_a_paused_frame_has_its_own_variables_even_while_it_blocks_the_loop(prog
     pause_at(program, "return 2 * number")
     assert program.paused.blocks_loop
     assert evaluate(program, "[number + k for k in range(2)]", PausedFrame(0)).plain == [3, 4]
-    assert evaluate(program, "number = 5; breakpoint(); double(number)", PausedFrame(0)).plain == 10
+    assert evaluate(program, "five = 5; breakpoint(); double(five)", PausedFrame(0)).plain == 10
     assert evaluate(program, "len(value), number", PausedFrame(1)).error.message.startswith("Name")
     assert evaluate(program, "len(value)", PausedFrame(1)).plain == 4
     assert "no longer paused" in evaluate(program, "0", PausedFrame(2)).error.message
     assert evaluate(program, "state['n']").plain == 3
     program.go()
     assert program.values["n"] == 6
+
+
+def test_an_assignment_sets_the_variable_that_the_frame_goes_on_with(program):
+    pause_at(program, "return 2 * number")
+    here = PausedFrame(0)
+    assert evaluate(program, "number = 5", here).plain == 5
+    assert evaluate(program, "number += await later(1); 0", here).plain == 0
+    assert "ZeroDivision" in evaluate(program, "number = 0; 1 / 0", here).error.message
+    assert "no variable “numbr”" in evaluate(program, "numbr = 1", here).error.message
+    assert evaluate(program, "value = [7]", PausedFrame(1)).plain == [7]
+    outer, inner = program.paused.frames[-2:]
+    assert (outer.locals["value"], inner.locals["number"]) == ("[7]", "6")
+    program.go()
+    assert program.values["n"] == 12
 
 
 def pause_at(program, text):
@@ -260,8 +274,8 @@ def test_a_call_that_cannot_be_interrupted_costs_the_process_only_if_no_run_is_i
 def test_the_command(paused):
     paused.go()
     target, thread = paused.target.file, paused.thread.id
-    database = paused.history.file
-    stored = len(paused.history.load(thread).events), database.stat().st_size
+    with paused.history.database() as db:
+        stored = list(db.iterdump())
     at = paused.before("second").id[-8:]
     result = sgstudio(
         "eval", target, "double(state['n'])", "--thread", thread, "--at", at, "--json"
@@ -273,4 +287,5 @@ def test_the_command(paused):
     )
     failed = sgstudio("eval", target, "1 / 0", "--thread", thread, "--json")
     assert failed.status == 1 and "ZeroDivisionError" in failed.json["error"]["message"]
-    assert (len(paused.history.load(thread).events), database.stat().st_size) == stored
+    with paused.history.database() as db:
+        assert list(db.iterdump()) == stored

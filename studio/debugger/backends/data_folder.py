@@ -16,7 +16,7 @@ from studio.debugger.backends.base import Backend
 from studio.debugger.backends.live import LiveRun
 from studio.debugger.backends.remote.connection import ThreadPage
 from studio.debugger.threads.carrying import carry
-from studio.debugger.threads.ownership import file_of, graph_of, require_arguments
+from studio.debugger.threads.ownership import file_of, graph_of, require_arguments_if_same
 from studio.debugger.threads.thread import Thread
 from studio.protocol import database
 
@@ -55,9 +55,7 @@ class DataFolderBackend(Backend):
         source, history = self.history, local.history
         with source.database() as db:
             graph = graph_of(db, thread.id)
-        entry = local.target.entry
-        if entry.removesuffix("()") == graph.rpartition(":")[2].removesuffix("(...)"):
-            require_arguments(graph, entry)
+        require_arguments_if_same(graph, local.target.entry)
         with contextlib.closing(history.claim(thread.id)), history.database() as db:
             if database.identity(history.file) != database.identity(source.file):
                 if graph_of(db, thread.id):

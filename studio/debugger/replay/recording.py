@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath, path_text
 from studio.debugger.replay.script import Answer, Turn, unedited
 from studio.debugger.threads.moment import Moment
@@ -57,7 +58,7 @@ class Recording:
         self._own: dict[str, list[RecordedCall]] = {}
         self._questions: dict[str, e.Question] = {}
         self._answers: dict[tuple[str, int], Answer] = {}
-        self._static = self._unfinished = False
+        self._static = self._unfinished = self._had_other_state = False
         self._replay: Recording | None = None
         self._events = Lineage(thread, branch, index)
         self._catch_up()
@@ -78,6 +79,16 @@ class Recording:
         for kind, values in (("context", options.context), ("config", options.config)):
             if values != {}:
                 require_given(kind, names_given(kind, sorted(self.given)), values)
+
+    def require_whole(self) -> None:
+        """Its inputs and answers must be all that it took to make the run."""
+        if self._had_other_state:
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "The program began a run of this thread with state that was not recorded, such as "
+                "earlier turns or an update_state, so its inputs cannot repeat it. Fork the "
+                "thread, or record a conversation from its start.",
+            )
 
     def settled(self) -> list[RecordedCall]:
         """Its calls, without those of tasks that will start again when the run goes on."""
@@ -161,6 +172,7 @@ class Recording:
             self._static = False
             self.given.update(_needed(event))
             self.had_store |= event.had_store
+            self._had_other_state |= event.had_other_state
             self.pins = [pin for pin in event.pins if pin.replaces]
         elif isinstance(event, e.StepSaved) and event.source == "loop" and not event.namespace:
             self._unfinished = False

@@ -123,6 +123,8 @@ class Replayer:
         """Replay in a new thread, or as a branch from the step whose state was edited."""
         session, edit = self.session, self.recording.edit
         self.recording.require_options(session.options)
+        if not edit:
+            self.recording.require_whole()
         if edit and self.recording.source.endswith(RUN_SUFFIX):
             raise StudioError(
                 ErrorCode.REQUEST,

@@ -23,7 +23,7 @@ from studio.core.secrets import Secrets
 from studio.core.text import Text
 from studio.debugger.api_keys import read_env_file
 from studio.debugger.threads.carrying import carry
-from studio.debugger.threads.ownership import Ownership, file_of
+from studio.debugger.threads.ownership import Ownership, file_of, require_arguments_if_same
 from studio.debugger.threads.thread import DAMAGE, Thread
 from studio.debugger.threads.versions import Version
 from studio.protocol import database, wire
@@ -206,6 +206,7 @@ class History:
         if thread.events and row is None:
             raise StudioError(ErrorCode.REQUEST, "This thread has been deleted. Start a new one.")
         if rows and row and owner != self.owner and not self._has_any_graph:
+            require_arguments_if_same(row[0], self._target.entry)
             raise StudioError(
                 ErrorCode.REQUEST,
                 "The thread “{thread}” belongs to {graph}. Open that graph, or choose another id.",

@@ -73,6 +73,12 @@ def require_arguments(graph: str, entry: str) -> None:
         )
 
 
+def require_arguments_if_same(graph: str, entry: str) -> None:
+    """The thread may go to any other graph, but not to its own factory's defaults."""
+    if entry.removesuffix("()") == graph.rpartition(":")[2].removesuffix("(...)"):
+        require_arguments(graph, entry)
+
+
 def file_of(graph: str) -> str:
     """The file in a row's `graph`. A colon may also follow a drive's letter, or be in the entry."""
     return re.split(r"(?<=..):", graph, maxsplit=1)[0]

@@ -12,7 +12,7 @@ import re
 import threading
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar, copy_context
-from types import CodeType
+from types import CodeType, FrameType
 from typing import Any
 
 from ...core.errors import ErrorCode, StudioError
@@ -26,7 +26,7 @@ from ..stepping.lines.debugger import Stop, never_pauses
 from ..stepping.run import Run
 from ..variables import locals_of
 from .copies import copy_of
-from .frames import node_variables, noting_changes
+from .frames import assign, names_in, node_variables, noting_changes
 from .results import MAX_TEXT, Hider
 
 _FILE = "<expression>"
@@ -125,7 +125,7 @@ class Evaluator:
 
         def work() -> None:
             try:
-                code = _Code(request.code)
+                code = _Code(request.code, may_assign=request.frame is not None)
                 if request.frame is None:
                     result = job.perform(lambda: _evaluate(request, code, names, None))
                 else:
@@ -143,11 +143,19 @@ def _in_frame(request: Evaluate, code: _Code, run: Run | None, job: _Job) -> Eva
     if run is None:
         raise gone
     context = copy_context()
+    frames: list[FrameType] = []
 
     def when_paused(stop: Stop) -> Evaluated | Callable[[], Evaluated]:
         if (depth := request.frame or 0) >= len(stop.frames):
             raise gone
-        frame = stop.frames[-1 - depth]
+        frames.append(frame := stop.frames[-1 - depth])
+        if code.sets and code.sets not in names_in(frame):
+            raise StudioError(
+                ErrorCode.EXPRESSION,
+                "{function} has no variable “{name}” to set.",
+                function=frame.f_code.co_name,
+                name=code.sets,
+            )
         for variable, value in node_variables().items():
             context.run(variable.set, value)
         work = functools.partial(_evaluate, request, code, frame.f_globals, dict(frame.f_locals))
@@ -159,10 +167,15 @@ def _in_frame(request: Evaluate, code: _Code, run: Run | None, job: _Job) -> Eva
         # The pause may block the thread's event loop, on which nothing can be awaited then.
         return evaluate if code.awaits else evaluate(borrowed=True)
 
+    def afterwards(stop: Stop) -> list[dict[str, str]]:
+        if frames[0] in stop.frames:
+            assign(frames[0], code.assigned)
+        return locals_of(stop.frames, None)
+
     done = run.lines.call(when_paused).result()
     result = done() if callable(done) else done
     with contextlib.suppress(StudioError):  # The run has gone on.
-        result.variables = run.lines.call(lambda stop: locals_of(stop.frames, None)).result()
+        result.variables = run.lines.call(afterwards).result()
     return result
 
 
@@ -176,7 +189,7 @@ def _evaluate(
     hider, result = Hider(), Evaluated()
     try:
         own = {"state": copy_of(request.state)} if own is None else own
-        # In one dict, comprehensions and lambdas see the locals, and assignments reach nobody.
+        # In one dict, comprehensions and lambdas see the locals.
         scope = {"print": functools.partial(print, file=output), **names, **own}
         used = set(re.findall(r"\w+", request.code))
         hider.learn({k: v for k, v in scope.items() if k in used or isinstance(v, str)})
@@ -198,15 +211,22 @@ def _evaluate(
 class _Code:
     """Statements may come before the expression, and any of them may `await`."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, may_assign: bool) -> None:
+        self.sets = ""
+        """The variable that its last statement assigns."""
+        self.assigned: dict[str, Any] = {}
+        """The names to which it has given new values, once it has run to its end."""
         try:
             self.tree = ast.parse(text.strip(), _FILE)
             *before, last = self.tree.body or [ast.Pass()]
+            if may_assign and (target := _target(last)):
+                self.sets = target if target.isidentifier() else ""
+                before, last = [*before, last], ast.parse(target).body[0]
             if not isinstance(last, ast.Expr):
                 raise StudioError(
                     ErrorCode.EXPRESSION,
-                    "End with an expression. An assignment or an import lasts only for the lines "
-                    "after it, and changes no variable of the program.",
+                    "End with an expression. An import lasts only for the lines after it, and so "
+                    "does an assignment, unless it sets a variable of a paused frame.",
                 )
             flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
             self._parts: list[CodeType] = [
@@ -221,15 +241,28 @@ class _Code:
         self.awaits = any(part.co_flags & inspect.CO_COROUTINE for part in self._parts)
 
     def run(self, scope: dict[str, Any]) -> Any:
+        before = dict(scope)
         if self.awaits:
-            return asyncio.run(self._awaiting(scope))
-        return [eval(part, scope) for part in self._parts][-1]
+            value = asyncio.run(self._awaiting(scope))
+        else:
+            value = [eval(part, scope) for part in self._parts][-1]
+        self.assigned = {k: v for k, v in scope.items() if k not in before or before[k] is not v}
+        return value
 
     async def _awaiting(self, scope: dict[str, Any]) -> Any:
         for part in self._parts:
             value = eval(part, scope)
             value = await value if part.co_flags & inspect.CO_COROUTINE else value
         return value
+
+
+def _target(statement: ast.stmt) -> str:
+    """What an assignment sets, if it can be read again without a call."""
+    match statement:
+        case ast.Assign(targets=[target]) | ast.AugAssign(target=target):
+            is_plain = not any(isinstance(x, ast.Call | ast.Await) for x in ast.walk(target))
+            return ast.unparse(target) if is_plain else ""
+    return ""
 
 
 def _hint(error: BaseException, state: Any) -> str:

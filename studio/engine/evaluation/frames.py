@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import ctypes
 import sys
 from collections.abc import Iterator
 from contextvars import ContextVar, copy_context
+from types import FrameType
 from typing import Any
 
 from langchain_core.runnables.config import var_child_runnable_config
@@ -33,6 +35,19 @@ def node_variables() -> dict[ContextVar[Any], Any]:
         }
         found[var_child_runnable_config] = {**config, "callbacks": None, compat.CONF: given}
     return found
+
+
+def names_in(frame: FrameType) -> set[str]:
+    code = frame.f_code
+    return {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
+
+
+def assign(frame: FrameType, values: dict[str, Any]) -> None:
+    """Set those that are variables of the frame. Call it on the frame's thread."""
+    if own := {name: values[name] for name in names_in(frame) & values.keys()}:
+        frame.f_locals.update(own)
+        if sys.version_info < (3, 13):  # There, `f_locals` is a copy.
+            ctypes.pythonapi.PyFrame_LocalsToFast(ctypes.py_object(frame), ctypes.c_int(0))
 
 
 @contextlib.contextmanager

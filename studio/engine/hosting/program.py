@@ -109,6 +109,7 @@ class Program:
             self._secrets.learn(loop)
             tap_streams(_printing_run)
             source = sources.source_of(loop.graph(), self.folder)
+            self._secrets.learn_files(str(self.folder), source.names.get("__file__") or ".")
             thread = self._thread_for(loop, source)
             plan = Plan(Options(max_steps=sys.maxsize, record=self._record))
             self.follower.starting(thread, loop, plan)

@@ -140,6 +140,9 @@ class HostedRun(Run):
         started = RunStarted(f"{thread.id}~{new_id()}", kind, time(), self.source.hash, given)
         started.chosen_context = chosen_fields(loop.context)
         started.had_store = loop.store is not None
+        started.had_other_state = bool(loop.loaded) and (
+            last is None or (loop.takes_input and last.saved.checkpoint != loop.loaded)
+        )
         if last:
             is_head = last is thread.heads.get((last.branch, ""))
             if is_head and (goes_on or loop.takes_input):

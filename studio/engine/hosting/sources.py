@@ -8,6 +8,7 @@ import hashlib
 import inspect
 import linecache
 import sys
+import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,6 +36,8 @@ class _Origin(NamedTuple):
     names: dict[str, Any]
     has_arguments: bool = False
     """The function was given more than a checkpointer, so its defaults may make another graph."""
+    is_late: bool = False
+    """Importing its module does not make the graph, so no variable there stands for it."""
 
 
 class _Text(NamedTuple):
@@ -69,7 +72,8 @@ def note_builders(patches: Patches) -> None:
     @functools.wraps(stock)
     def compile_(builder: Any, *args: Any, **options: Any) -> Any:
         with contextlib.suppress(Exception):  # The graph is then tied to the code that runs it.
-            _origins[builder] = _origin(sys._getframe(1))
+            origin, is_again = _origin(sys._getframe(1)), builder in _origins
+            _origins[builder] = origin._replace(is_late=origin.is_late and not is_again)
             _sources.pop(builder, None)  # It may have been added to since it was last compiled.
         return stock(builder, *args, **options)
 
@@ -82,7 +86,19 @@ def _origin(frame: FrameType | None) -> _Origin:
     if frame is None:
         return _Origin("", "", {})
     code = frame.f_code
-    return _Origin(code.co_filename, code.co_qualname, frame.f_globals, _has_arguments(frame))
+    is_late = code.co_name != "<module>" and not _is_on_import(frame)
+    names = frame.f_globals
+    return _Origin(code.co_filename, code.co_qualname, names, _has_arguments(frame), is_late)
+
+
+def _is_on_import(inner: FrameType) -> bool:
+    """Whether the top level of its module has called it, and not under `__main__`."""
+    for frame, line in traceback.walk_stack(inner):
+        if frame.f_globals is inner.f_globals and frame.f_code.co_name == "<module>":
+            above = linecache.getlines(frame.f_code.co_filename)[:line]
+            statement = next((text for text in reversed(above) if text[0].isalpha()), "")
+            return not (statement.startswith("if") and "__main__" in statement)
+    return False
 
 
 def _has_arguments(frame: FrameType) -> bool:
@@ -139,7 +155,8 @@ def _defined(shape: GraphInfo) -> _Origin | None:
 def _entry(graph: Graph, origin: _Origin) -> str:
     """The graph's name in its module, or else that of the function which makes it."""
     builder = getattr(graph, "builder", None)
-    graphs = [(k, v) for k, v in list(origin.names.items()) if issubclass(type(v), Pregel)]
+    variables = [] if origin.is_late else list(origin.names.items())
+    graphs = [(name, each) for name, each in variables if issubclass(type(each), Pregel)]
     named = [name for name, each in graphs if each is graph]
     named += [name for name, each in graphs if builder and getattr(each, "builder", 0) is builder]
     if origin.has_arguments and not named:
