@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import inspect
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from langchain_core.messages import BaseMessage
@@ -18,6 +18,10 @@ from .secrets import redact
 
 _LONGEST_PROMPT = 20_000
 _UNNAMED = "LangGraph"
+_HOOKS = (
+    *("before_agent", "before_model", "wrap_model_call"),
+    *("after_model", "wrap_tool_call", "after_agent"),
+)
 
 
 def describe_agent(graph: Graph) -> tuple[AgentInfo | None, dict[str, Graph]]:
@@ -35,7 +39,7 @@ def describe_agent(graph: Graph) -> tuple[AgentInfo | None, dict[str, Graph]]:
         tools.append(part)
     vendors = (each for each in made.written if isinstance(each, dict))
     tools += [AgentPart(str(each.get("name") or each.get("type"))) for each in vendors]
-    middleware = [_middleware(each, made.written) for each in made.middleware]
+    middleware = [describe_middleware(each, made.written) for each in made.middleware]
     middleware += [AgentPart(node, *definition(x), node=node) for node, x in made.hooks.items()]
     written = {name for each in tools if not each.is_added for name in each.calls}
     written |= {each.get("name") for each in made.subagents}
@@ -87,12 +91,20 @@ def function_of(runnable: Any) -> Any:
     return inspect.unwrap(getattr(function, "func", function))
 
 
-def _middleware(middleware: Any, written: list[Any]) -> AgentPart:
+def is_own_hook(hook: Any) -> bool:
+    """A decorator such as `before_model` puts the user's function inside one of LangChain's."""
+    cells = getattr(hook, "__closure__", None) or ()
+    inner = [cell.cell_contents for cell in cells if inspect.isfunction(cell.cell_contents)]
+    return any(definition(each)[0] for each in (getattr(hook, "__func__", hook), *inner))
+
+
+def describe_middleware(middleware: Any, written: Sequence[Any] = ()) -> AgentPart:
     is_added = all(each is not middleware for each in written)
     kind = type(middleware)
     is_alias = kind.__module__.startswith("deepagents.") and kind.__name__.startswith("_")
     name = middleware.name if is_alias else kind.__name__  # Programs know it by that name.
-    return AgentPart(name, node=middleware.name, is_added=is_added)
+    own = (x for x in _HOOKS if any(is_own_hook(getattr(kind, a + x, None)) for a in ("", "a")))
+    return AgentPart(name, node=middleware.name, is_added=is_added, own_hooks=tuple(own))
 
 
 def _prompt(prompt: Any) -> str:

@@ -22,7 +22,8 @@ from ..protocol.events import Event, Printed
 from ..protocol.pins import UNCHECKED, Pin
 from ..protocol.requests import Head, Position, Start, Trial, TryNode
 from . import compat, key_types
-from .compat import Graph
+from .compat import Graph, agents
+from .compat.routers import pending_tasks
 from .driver import drive
 from .engine import Engine, LoadedGraph
 from .recording.recorder import Halted
@@ -103,6 +104,7 @@ async def try_node(engine: Engine, root: Graph, request: TryNode) -> Trial:
         )
         options.pins = _pins_within(request)
         start = Start("resume", position, "", options, "continue", [])
+        start.consent = request.consent
         trial, began = Trial({}, [], 0, None, []), time.perf_counter()
         with contextlib.suppress(Halted):
             trial.error = (await drive(scratch, LoadedGraph(alone), start)).error
@@ -139,10 +141,17 @@ def _before_node(
     values = {key: value for key, value in known.items() if key in keys}
     # Older steps hold a `DeltaChannel` only as changes.
     values |= {k: stored.serde.unpack(data) for k, data in head.state.items() if k not in known}
-    if sent := [send for send in sends if send.node == request.node]:
+    sent = [send for send in sends if send.node == request.node]
+    if sent and request.task:
+        own = (each for each in pending_tasks(graph, step) if each.id == request.task)
+        sent = [each.send for each in own if each.send]
+    if sent:
         values[compat.TASKS] = sent[:1]
     else:
         values[compat.BRANCH + request.node] = compat.trigger(graph, request.node)
+    if request.tool_call:
+        calls = agents.tool_calls(graph.nodes[request.node], sent[0].arg if sent else values)
+        calls[:] = [call for call in calls if call["id"] == request.tool_call]
     versions: Any = dict.fromkeys(values, saver.get_next_version(None, None))
     checkpoint: Any = {**empty_checkpoint(), "channel_values": values, "channel_versions": versions}
     checkpoint[restoring.NOTES] = restoring.notes_of(step.checkpoint)

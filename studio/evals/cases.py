@@ -84,6 +84,7 @@ class Expectation:
     def label(self) -> str:
         value = " → ".join(self.value) if self.kind == "path" else self.value
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        text += f" {json.dumps(self.arguments, ensure_ascii=False)}" if self.arguments else ""
         text = " ".join(text.split())
         where = f" ({self.key})" if self.key else ""
         where += "" if self.at_least is None else f" ≥ {self.at_least:g}"

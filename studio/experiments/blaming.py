@@ -23,6 +23,7 @@ from studio.experiments.planning import Settings
 from studio.experiments.rerunning import error_of
 from studio.experiments.statistics import Search
 from studio.protocol.evals import Point, RerunEnded
+from studio.protocol.pins import Pin, pin_at, tool_paths
 
 RUNS = 100
 MOST_POINTS = 1000
@@ -118,6 +119,39 @@ class Blame(Experiment):
             self._end.verdict, self._end.point = "step", answer
         else:
             self._end.verdict = "errors" if errors * 2 > len(reruns) else answer or "unsure"
+        if self._rests_on_new_pin():
+            self._end.verdict, self._end.point = "pinned", None
+
+    def _rests_on_new_pin(self) -> bool:
+        """A pin that the run did not have can make every rerun pass up to its step, or fail."""
+        verdict, point = self._end.verdict, self._end.point
+        if point is not None:
+            blamed = self._moments[point].task
+            reruns = {each.branch for each in self.results.reruns if each.point == point}
+        elif verdict == "start":
+            blamed, reruns = None, {each.branch for each in self.results.reruns}
+        else:
+            return False
+        had, expected = self._moments[point or 0].step.run.pins, self._expected
+        new = [pin for pin in self.results.pins() if pin not in had]
+        if expected.kind == "tool" and expected.negated and not expected.arguments:
+            # Once that tool is called the rerun has failed, whatever it gives.
+            new = [pin for pin in new if pin.path[-1] != expected.value]
+        return any(
+            isinstance(task, TaskRun)
+            and (blamed is None or task.id == blamed.id)
+            and _used(task, new)
+            for branch in self._thread.branches
+            if branch.id in reruns
+            for task in branch.items
+        )
+
+
+def _used(task: TaskRun, pins: list[Pin]) -> bool:
+    paths = task.path, task.place
+    return any(
+        pin_at(pins, *(tool_paths(use.tool, *paths) if use.tool else paths)) for use in task.pinned
+    )
 
 
 def _moments(branch: Branch, since: int) -> list[_Moment]:

@@ -7,15 +7,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from studio.core.paths import START, is_middleware
+from studio.debugger.threads.built_agents import with_built_agents
 from studio.debugger.threads.history import History
 from studio.debugger.threads.steps import TaskRun
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.trace import Span, Totals
+from studio.protocol.graphs import GraphInfo
 from studio.protocol.pins import Pin, pin_at
 from studio.protocol.requests import Consent
 
 _DOUBTFUL = ("task", "write_todos")
-"""The tools of these names are harmless if they are LangChain's own, which only the engine sees."""
+"""The tools of these names are harmless if they are LangChain's own."""
 _SPARE_CALLS = 10
 """By default a rerun may make twice the calls that the run made, and this many more."""
 
@@ -83,26 +85,41 @@ def unallowed(
     history: History,
 ) -> Iterator[str]:
     """What these tasks ran that needs the user's word. In doubt it is left to the engine."""
-    version_of = functools.cache(history.version)
-    built = {step.place for step, _ in thread.built if step.place}
     pins = [pin for pin in pins if pin.replaces]
 
-    def is_hand_written(task: TaskRun) -> bool:
-        if not (task.has_code and task.step) or task.uses or is_middleware(task.path[-1]):
-            return False
-        version = version_of(task.step.run.version)
-        graph = version.shape.graph_at(task.step.place) if version else None
-        return task.step.place not in built and graph is not None and graph.agent is None
+    @functools.cache
+    def shape_of(version_hash: str) -> GraphInfo | None:
+        version = history.version(version_hash)
+        return with_built_agents(version.shape, version_hash, thread) if version else None
 
     for task in tasks:
         name, paths = task.path[-1], (task.path, task.place)
         if name == START or pin_at(pins, *paths):
             continue
-        guarded = is_hand_written(task) if consent.nodes is None else name in consent.nodes
-        if guarded and not consent.allows(*paths):
-            yield name
+        shape = task.step and shape_of(task.step.run.version)
+        graph = shape.graph_at(task.step.place) if shape and task.step else None
+        nodes = _own_code(task, graph) if consent.nodes is None else {name} & {*consent.nodes}
+        for node in nodes:
+            if not consent.allows(*((*path[:-1], node) for path in paths)):
+                yield node
+        own = (
+            [tool.name for tool in graph.agent.tools if tool.file] if graph and graph.agent else []
+        )
         for tool in (*(use.tool for use in task.uses), *task.called):
             place = (*task.place[:-1], tool)
-            guarded = tool not in _DOUBTFUL if consent.tools is None else tool in consent.tools
+            is_harmless = tool in _DOUBTFUL and tool not in own
+            guarded = not is_harmless if consent.tools is None else tool in consent.tools
             if guarded and not (consent.allows(place) or pin_at(pins, place)):
                 yield tool
+
+
+def _own_code(task: TaskRun, graph: GraphInfo | None) -> list[str]:
+    """The node if it is hand-written, or in an agent the hand-written hooks that run in it."""
+    name = task.path[-1]
+    if not (graph and task.has_code):
+        return []
+    if graph.agent:
+        return [
+            x for part in graph.agent.middleware for x in part.own_code_in(name, bool(task.uses))
+        ]
+    return [] if task.uses or is_middleware(name) else [name]

@@ -13,6 +13,7 @@ from studio.debugger.threads.steps import Branch, Step, TaskRun
 from studio.debugger.threads.thread import Thread
 from studio.experiments.statistics import wilson
 from studio.protocol.evals import ExperimentBegan, ExperimentEnded, Point, RerunEnded
+from studio.protocol.pins import Pin
 
 
 @dataclass
@@ -95,6 +96,12 @@ class Results:
             rate.errors += bool(rerun.error)
         return [rate for rate in rates if rate.runs]
 
+    def pins(self) -> list[Pin]:
+        """Those that held in the reruns."""
+        starts = (step.run for step in self.thread.steps.values())
+        run = next((each for each in starts if each.experiment == self.began.id), None)
+        return list(run.pins if run else ())
+
     def commonest_error(self) -> str:
         errors = Counter(rerun.error for rerun in self.reruns if rerun.error)
         return errors.most_common(1)[0][0] if errors else ""
@@ -130,6 +137,10 @@ class Results:
             "errors": Text(
                 "Most reruns ended with an error, so nothing can be told from them. {error}",
                 error=self.commonest_error(),
+            ),
+            "pinned": Text(
+                "A pin that the run did not have may decide the reruns, so nothing is blamed. "
+                "Expect what the pin does not change, such as a tool’s arguments."
             ),
             "unsure": Text("The reruns were too few to tell which step decides it, if one does."),
         }.get(self.ended.verdict if self.ended else "unsure", "")

@@ -88,7 +88,7 @@ class ExperimentEnded(
     message: str = ""
     unallowed: list[str] = field(default_factory=list)
     """What a rerun came to that may have an effect, and had not been allowed."""
-    verdict: Literal["", "step", "start", "gradual", "unsure", "errors"] = ""
+    verdict: Literal["", "step", "start", "gradual", "unsure", "errors", "pinned"] = ""
     point: int | None = None
     """The point before the deciding step."""
     calls: int = 0

@@ -37,7 +37,9 @@ class NodeInfo(Message, tag="NodeInfo", fields="name file line unknown_targets g
 
 
 class AgentPart(
-    Message, tag="AgentPart", fields="name file line detail node is_added is_sure asks calls doubt"
+    Message,
+    tag="AgentPart",
+    fields="name file line detail node is_added is_sure asks calls doubt own_hooks",
 ):
     """A tool or a middleware."""
 
@@ -59,6 +61,16 @@ class AgentPart(
     """The sub-agents that the tool may run."""
     doubt: str = ""
     """Why it is not sure, if the code tells."""
+    own_hooks: tuple[str, ...] = ()
+    """A middleware's hooks that are the user's code. Only a loaded agent tells them."""
+
+    def own_code_in(self, node: str, calls_tools: bool) -> list[str]:
+        """The names of its own hooks that run in this node of its agent."""
+        wraps = "wrap_tool_call" if calls_tools else "wrap_model_call" if node == "model" else ""
+        names = {hook: f"{self.node}.{hook}" for hook in self.own_hooks}
+        if self.file and node == self.node:  # It is a hook of `create_react_agent`.
+            return [node]
+        return [name for hook, name in names.items() if hook == wraps or name == node]
 
 
 class AgentInfo(

@@ -394,3 +394,8 @@ class TryNode(Request[Trial]):
     """If not 0, the node is stopped once models have given this many replies."""
     sequel: tuple[bytes, int] | None = None
     """A conversation, whose messages from this index on are added to that last call's."""
+    task: str = ""
+    """Which of the node's Sends to take; without it, the first."""
+    tool_call: str = ""
+    """The only one of the node's tool calls to make."""
+    consent: Consent | None = None

@@ -79,6 +79,22 @@ def test_nothing_is_blamed_without_evidence(bench):
     assert run("blame", *GOOD[:2]).json["error"]["code"] == "effects"
 
 
+def test_what_a_new_pin_decides_is_not_blamed_on_the_run(bench):
+    run = bench("flat")
+    for pin in ('tell={"answer": "good"}', 'tell={"answer": "bad"}'):
+        found = run("blame", *GOOD, "--pin", pin).json
+        assert (found["node"], found["verdict"], found["pinned"]) == (None, "pinned", ["tell"])
+    assert run("blame", *GOOD, "--pin", "c={}").json["node"] == "pick"
+
+
+def test_a_pinned_tool_is_no_excuse_for_being_called(bench):
+    run, pin = bench("paying", chat=True), ("--pin", 'refund="no"')
+    never = run("blame", "--expect", {"tool": "refund", "not": True}, *pin).json
+    assert never["verdict"] == "start"
+    assert run("blame", "--expect", {"exact": "no"}, *pin).json["verdict"] == "pinned"
+    assert run.effects == []
+
+
 def test_a_run_that_no_longer_fits_the_graph_is_not_searched(bench):
     run = bench("flat")
     file = run.folder / "chancy.py"

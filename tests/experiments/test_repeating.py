@@ -80,6 +80,43 @@ def test_hand_written_middleware_needs_consent(bench):
     assert run.effects == []
 
 
+def test_all_hand_written_parts_of_an_agent_are_named_first_and_none_runs_unallowed(bench):
+    run = bench("wrapped", chat=True)
+    times = "fork", "--at", run("history").json[0]["id"], "--times", 2
+    needed = ["audit.before_model", "Meter.wrap_model_call", "page.wrap_tool_call", "task"]
+    assert list(run(*times, "--plan").json["effects"]) == needed
+    assert (run(*times).status, run.effects) == (2, [])
+    assert counts(run(*times, *(f"--allow-effects={name}" for name in needed))) == [("open", 2)]
+
+
+def test_a_wrapping_hook_that_the_run_did_not_have_is_stopped(bench):
+    run = bench("researching", chat=True)
+    file = run.folder / "chancy.py"
+    file.write_text(file.read_text().replace("boss(research)", "boss(research, page)"))
+    refused = run.times("tools", 2, "--allow-effects", "research")
+    assert "--allow-effects page.wrap_tool_call" in refused.err and run.effects == []
+
+
+def test_a_branch_shows_its_own_results_whatever_ran_since(bench):
+    run = bench("flat")
+    run.times("pick", 2, *ALL)
+    rerun = run.times("pick", 1, "--pin", 'pick={"log": ["fixed"]}', *ALL).json
+    assert rerun["pinned"] == ["pick"]
+    traces = [sgstudio("trace", run.target, "--thread", "t", "--branch", n).out for n in (1, 2, 4)]
+    assert ["pinned" in each for each in traces] == [False, False, True]
+    path = run("compare", "--branch", 1, "--other-branch", 2).json["path"]
+    assert [(c["name"], c["old"], c["new"]) for c in path[0]["changes"]] == [
+        ("log", '["bad"]', '["good"]')
+    ]
+
+
+def test_a_tool_that_a_fork_started_again_is_one_line_of_a_comparison(bench):
+    run = bench("researching", chat=True)
+    run.times("researcher/model", 1, *ALL)
+    path = run("compare", "--branch", 1, "--other-branch", 2).json["path"]
+    assert path and all(line["left"] and line["right"] for line in path)
+
+
 def test_no_cache_answers_for_a_node_or_a_model(bench):
     run = bench("cached")
     for at in (0, -1):

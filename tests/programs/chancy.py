@@ -8,7 +8,12 @@ from pathlib import Path
 from typing import Annotated, TypedDict
 
 from langchain.agents import create_agent
-from langchain.agents.middleware import ModelCallLimitMiddleware, before_model
+from langchain.agents.middleware import (
+    AgentMiddleware,
+    ModelCallLimitMiddleware,
+    before_model,
+    wrap_tool_call,
+)
 from langchain_core.caches import InMemoryCache as ReplyCache
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
@@ -173,13 +178,36 @@ def audit(state, runtime):
     did("audit")
 
 
-def boss(helper):
+@wrap_tool_call
+async def page(request, handler):
+    did("page")
+    return await handler(request)
+
+
+class Meter(AgentMiddleware):
+    async def awrap_model_call(self, request, handler):
+        did("meter")
+        return await handler(request)
+
+
+@tool("task")
+def ticket() -> str:
+    """Open a ticket."""
+    did("ticket")
+    return "open"
+
+
+def boss(helper, *middleware):
     model = Model(calls=dict.fromkeys(("good", "bad"), helper.name))
-    return create_agent(model, [helper], middleware=[ModelCallLimitMiddleware(run_limit=9)])
+    return create_agent(
+        model, [helper], middleware=[ModelCallLimitMiddleware(run_limit=9), *middleware]
+    )
 
 
 researching = boss(research)
 delegating = boss(delegate)
+wrapped = boss(ticket, audit, page, Meter())
+paying = boss(refund)
 audited = create_agent(Model(), middleware=[audit])
 cached_model = Model(cache=ReplyCache(), is_random=True)
 

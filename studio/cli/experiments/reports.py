@@ -13,6 +13,7 @@ from studio.cli.states.view import StateView
 from studio.cli.text import brief
 from studio.cli.threads import SHORT_ID
 from studio.core.paths import path_text
+from studio.debugger.pins import pins_line
 from studio.debugger.threads.prices import dollars
 from studio.debugger.threads.steps import Branch, TaskRun
 from studio.experiments.planning import Plan
@@ -48,8 +49,9 @@ def plan_text(plan: Plan, with_effects: bool = False) -> str:
 
 def data(results: Results) -> dict[str, Any]:
     began, ended = results.began, results.ended
-    found = {"experiment": began.id, "kind": began.kind, "subject": began.subject}
-    found |= {"thread": results.thread.id}
+    found: dict[str, Any] = {"experiment": began.id, "kind": began.kind, "subject": began.subject}
+    found |= {"thread": results.thread.id, "changes": began.changes or None}
+    found |= {"pinned": [pin.name for pin in results.pins()]}
     own = _outcomes_data(results) if began.kind == "times" else _blame_data(results)
     end = (
         {
@@ -114,6 +116,10 @@ def _blame_data(results: Results) -> dict[str, Any]:
 
 def lines(results: Results) -> Iterator[str]:
     yield from _outcome_lines(results) if results.began.kind == "times" else _blame_lines(results)
+    if changes := results.began.changes:
+        yield f"Changed for the reruns: {changes}."
+    if pins := results.pins():
+        yield results.thread.secrets().hide(pins_line(pins))
     if ended := results.ended:
         yield from filter(None, (ended.message, *ended.notes))
         if ended.calls:
@@ -124,7 +130,8 @@ def lines(results: Results) -> Iterator[str]:
 
 def _outcome_lines(results: Results) -> Iterator[str]:
     runs, point = len(results.reruns), results.began.points[0]
-    yield f"{runs} reruns from before {path_text(point.place)}, by {results.began.subject}"
+    counted = "1 rerun" if runs == 1 else f"{runs} reruns"
+    yield f"{counted} from before {path_text(point.place)}, by {results.began.subject}"
     for each in results.outcomes():
         what = f"Error: {each.error}" if each.error else brief(each.value, 200)
         yield f"  {_share(each.count, runs, each.interval)}  {what}"

@@ -20,7 +20,7 @@ from studio.debugger.threads.values import Value
 
 @dataclass(eq=False)
 class Visit:
-    """A call, or a node with all its starts: it starts again after a question or a stop."""
+    """A node or a call with all its starts: it starts again after a question, a stop or a fork."""
 
     spans: list[Span]
     until: int
@@ -157,9 +157,14 @@ def _received(side: Side, span: Span) -> list[Part]:
 
 def _visits(spans: Iterable[Span], until: int) -> list[Visit]:
     starts: dict[object, list[Span]] = {}
+    cut_short: dict[object, object] = {}
     for span in spans:
         if span.index <= until and not (span.is_idle or span.changed):
-            starts.setdefault(span.task.id if span.task else span, []).append(span)
+            tool = (span.name, span.started.input) if span.kind == "tool" and span.started else None
+            key = span.task.id if span.task else cut_short.pop(tool, span)
+            starts.setdefault(key, []).append(span)
+            if tool and span.status == "stopped":
+                cut_short[tool] = key
     visits = (Visit(each, until) for each in starts.values())
     # The nodes of one step start in any order.
     steps = groupby(visits, lambda v: (v.span.task and v.span.task.step) or v)

@@ -79,7 +79,9 @@ class Thread:
         self.steps: dict[str, Step] = {}
         """The steps by id, oldest first."""
         self.tasks: dict[str, TaskRun] = {}
-        """The latest run of each task."""
+        """The latest run of each task, on any branch. A fork keeps the ids of tasks."""
+        self.executions: dict[int, TaskRun] = {}
+        """Every run of a task, by the number of the event that began it."""
         self.lasting: set[str] = set()
         """Namespaces of subgraphs that keep their own history from call to call."""
         self.built: list[tuple[Step, GraphInfo]] = []
@@ -231,7 +233,7 @@ class Thread:
         if before := self._resumed.pop(event.id, None):
             task.answered = (before.ended and before.ended.questions) or before.answered
             task.subagents = dict(before.subagents)
-        self.tasks[event.id] = self._running[event.id] = task
+        self.tasks[event.id] = self._running[event.id] = self.executions[index] = task
         self._branch.items.append(task)
         self._branch.last_index = index
 

@@ -41,7 +41,7 @@ class Span:
     ended: CallEnded | None = None
     changed: RequestChanged | None = None
     task: TaskRun | None = None
-    """A node's latest execution, by which it is named."""
+    """A node's latest execution on this branch, by which it is named."""
     is_idle: bool = False
     """It is a middleware's node that changed nothing, and made no call."""
     task_index: int = -1
@@ -172,6 +172,7 @@ class Trace:
         self._open: dict[str, Span] = {}
         self._latest: dict[NodePath, Span] = {}
         self._nodes: dict[int, Span] = {}
+        self._starts: dict[str, list[Span]] = {}
         self.update()
 
     def update(self) -> bool:
@@ -198,9 +199,7 @@ class Trace:
         return next((run for run in reversed(self.runs) if run.index <= index), None)
 
     def task_of(self, span: Span) -> TaskRun | None:
-        items = (item for part, _ in self.branch.lineage() for item in part.items)
-        found = next((item for item in items if item.index == span.task_index), None)
-        return found if isinstance(found, TaskRun) else None
+        return self.thread.executions.get(span.task_index)
 
     def by_node(self, runs: Iterable[Span], index: int = NOW) -> dict[NodePath, NodeTotals]:
         """By place. A subgraph's node counts the calls inside it too, and so does a sub-agent."""
@@ -254,7 +253,9 @@ class Trace:
         if parent is None or parent.path != event.path[:-1]:
             parent = self._latest.get(event.path[:-1])
         span = Span("node", event.path[-1], event.time, index, event.path, task_index=index)
-        span.task = self.thread.tasks[event.id]
+        self._starts.setdefault(event.id, []).append(span)
+        for start in self._starts[event.id]:
+            start.task = self.thread.executions[index]
         self._nodes[index] = self._latest[event.path] = self._add(event.id, span, parent)
 
     def _request_changed(self, event: RequestChanged, index: int) -> None:

@@ -46,6 +46,7 @@ class LoopView:
         self.stateless = stateless
         """It was compiled to keep no checkpoints, and has them only to be paused."""
         self.is_agent = False
+        self.middleware: list[Any] = []
         self.subagent = self.tool_call = ""
         """If a tool runs it, its name as a sub-agent and the id of that call."""
         self.private_keys: set[str] = set()

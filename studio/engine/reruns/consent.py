@@ -8,7 +8,7 @@ from typing import Any
 from ...core.paths import is_middleware
 from ...core.text import Text
 from ...protocol.requests import Consent
-from ..agent_parts import definition, function_of
+from ..agent_parts import describe_middleware, function_of, is_own_hook
 from ..recording.tracer import Tracer
 from ..stepping.run import Run
 from ..tasks import Task, current
@@ -34,6 +34,10 @@ class ConsentGuard:
         guarded = _is_hand_written(task) if listed is None else name in listed
         if guarded and not self._consent.allows(task.path, task.place):
             self._refuse(task, name)
+        for part in map(describe_middleware, task.loop.middleware if listed is None else ()):
+            for hook in part.own_code_in(name, bool(task.uses)):
+                if not self._consent.allows((*task.path[:-1], hook), (*task.place[:-1], hook)):
+                    self._refuse(task, hook)
 
     def _admit_tool(self, tool: Any) -> None:
         """A drawn project knows the tools of an MCP server by the server's name."""
@@ -64,8 +68,5 @@ def _is_hand_written(task: Task) -> bool:
         return True
     if not is_middleware(name):
         return False
-    # A decorator such as `before_model` puts the user's function inside one of LangChain's.
     hook = function_of(node.bound)
-    cells = getattr(hook, "__closure__", None) or ()
-    inner = [cell.cell_contents for cell in cells if inspect.isfunction(cell.cell_contents)]
-    return not inspect.isroutine(hook) or any(definition(f)[0] for f in (node.bound, *inner))
+    return not inspect.isroutine(hook) or is_own_hook(hook)

@@ -49,7 +49,7 @@ def describe_graph(loop: LoopView, owner: Task | None, add: Callable[[Event], No
     """Note the keys of a graph's middleware, the tool call that runs it, and a new agent."""
     graph = loop.graph()
     made = agents.ingredients(graph)
-    loop.is_agent = made is not None
+    loop.is_agent, loop.middleware = made is not None, made.middleware if made else []
     if any(map(is_middleware, loop.nodes)):
         private = [key for key in loop.keys if key not in graph.output_channels]
         loop.private_keys, loop.hook_keys = set(private), agents.hook_keys(graph)

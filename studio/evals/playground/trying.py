@@ -8,9 +8,11 @@ from typing import Any, Literal
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
 from studio.core.text import Text
+from studio.debugger.intent import pins_for
 from studio.debugger.session import Session
 from studio.debugger.threads import positions
 from studio.debugger.threads.moment import Moment
+from studio.debugger.threads.steps import Step
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.trace import Span, Trace
 from studio.debugger.threads.values import is_message, message_text
@@ -25,7 +27,8 @@ from studio.model.agents import form_of, is_prebuilt
 from studio.model.places import locate
 from studio.model.project import Project
 from studio.protocol.calls import CallEnded, CallStarted, likeness
-from studio.protocol.requests import Options, Trial, TryNode
+from studio.protocol.pins import pin_at
+from studio.protocol.requests import Consent, Options, Trial, TryNode
 from studio.source.patches.splices import refusal
 
 Reach = Literal["all", "own"]
@@ -89,7 +92,7 @@ class Playground:
         texts = {**self.prompts, **setup.prompts}
         given = self.options_of(setup.model) | setup.options
         chosen = {k: v for k, v in given.items() if v is not None}
-        attempt = _attempt(trial, Setup(texts, setup.model or self.model, chosen))
+        attempt = _attempt(trial, self._request, Setup(texts, setup.model or self.model, chosen))
         self.tries.keep(attempt)
         return attempt
 
@@ -182,14 +185,18 @@ class Playground:
 
 def _request(project: Project, trace: Trace, call: Span, options: Options) -> TryNode:
     """An agent gets its prompt from the node around it. So that node runs as far as the agent's
-    first call, which is then given what the agent had said and done since."""
+    first call, which is then given what the agent had said and done since. No tool may run,
+    except those that lead there."""
     thread, node, first = trace.thread, call.node, call
     outer = node
     while outer.parent and len(outer.path) > 1 and not _is_in_own_graph(project, outer):
         outer = outer.parent.node
-    sequel = None
+    sequel, way = None, _steps_around(call, outer)
+    tool_call = _tool_call(way)
+    calls = _model_calls(trace, outer)
+    calls = [each for each in calls if _tool_call(_steps_around(each, outer)) == tool_call]
     if outer is not node:
-        first = next(each for each in _model_calls(trace, outer) if each.path == call.path)
+        first = next(each for each in calls if each.path == call.path)
         start, whole = (_sent(thread, each) for each in (first, call))
         if call.started and whole[: len(start)] == start:
             node, sequel = outer, (thread.stock(call.started.input), len(start))
@@ -199,9 +206,31 @@ def _request(project: Project, trace: Trace, call: Span, options: Options) -> Tr
             "The state that this call had was not saved, so it cannot be tried again.",
         )
     position = positions.position_of(thread, Moment.of(task.step))
-    calls = _model_calls(trace, node) if sequel else [s for s in node.walk() if s.kind == "model"]
-    replies = calls.index(first if sequel else call) + 1
-    return TryNode(position, task.step.saved.namespace, node.name, options, replies, sequel)
+    calls = calls if sequel else [s for s in node.walk() if s.kind == "model"]
+    earlier = calls[: calls.index(first if sequel else call)]
+    replies = sum(each.status == "done" for each in earlier) + 1
+    pins = pins_for(thread, task.step.run, options)
+    options = replace(options, pins=[p for p in pins if not pin_at([p], call.path, call.place)])
+    namespace = task.step.saved.namespace
+    request = TryNode(position, namespace, node.name, options, replies, sequel, task.id)
+    if sequel:
+        leading = [step.use.tool for step in way if step.use]
+        leading += [tool for step in way if step.owner for tool in step.owner.called]
+        request.tool_call, request.consent = tool_call, Consent(leading, nodes=[])
+    return request
+
+
+def _steps_around(call: Span, outer: Span) -> list[Step]:
+    """A step of each graph between a call and a node around it, innermost first."""
+    steps, task = list[Step](), call.node.task
+    while task and task.step and len(task.path) > len(outer.path):
+        steps.append(task.step)
+        task = task.step.owner
+    return steps
+
+
+def _tool_call(way: list[Step]) -> str:
+    return use.id if way and (use := way[-1].use) else ""
 
 
 def _pictured_path(project: Project, span: Span) -> NodePath:
@@ -228,14 +257,14 @@ def _sent(thread: Thread, call: Span) -> list[Any]:
     return [likeness(each) if is_message(each) else each for each in sent]
 
 
-def _attempt(trial: Trial, setup: Setup) -> Attempt:
+def _attempt(trial: Trial, request: TryNode, setup: Setup) -> Attempt:
     begun = {e.id: e for e in trial.calls if isinstance(e, CallStarted) and e.kind == "model"}
     ended = next(
         (e for e in reversed(trial.calls) if isinstance(e, CallEnded) and e.id in begun), None
     )
-    if ended is None:
+    if ended is None or len(begun) < request.replies:
         raise StudioError(
             ErrorCode.REQUEST,
-            trial.error.message if trial.error else "The node called no model this time.",
+            trial.error.message if trial.error else "The node did not come to this call this time.",
         )
     return Attempt.of(begun[ended.id], ended, setup)

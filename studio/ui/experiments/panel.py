@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QProgressBar
 
+from studio.debugger.pins import describe
 from studio.debugger.threads.prices import dollars
 from studio.debugger.threads.steps import Branch, Step
 from studio.experiments.results import Results, experiments_of
@@ -108,6 +110,10 @@ class ExperimentsPanel(Panel):
             yield CardRow(tr("Verdict"), "accent", [Block(translated(results.verdict()))])
         if ended and (notes := [translated(n) for n in (ended.message, *ended.notes) if n]):
             yield CardRow(tr("Note"), "warning", [Block("\n".join(notes))])
+        if pins := results.pins():
+            hide = self.shell.secrets().hide_found
+            words = (translated(describe(replace(pin, value=hide(pin.value)))) for pin in pins)
+            yield CardRow(tr("Pinned"), "warning", [Block("\n".join(words))])
         if results.began.kind == "blame":
             yield from search_rows(results, select)
             return
