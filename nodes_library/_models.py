@@ -168,11 +168,17 @@ def models(part: Part, code: Code, bind: str = "", schema: str = "", is_open: bo
     return f"{first}.with_fallbacks([{bound(part['fallback'])}])" if part["fallback"] else first
 
 
+def script_of(part: Part, model: str) -> Part | None:
+    """A model if it is scripted, or else the script that was set aside when it was switched."""
+    profiles = (part.resource("models", name) for name in (model, f"{model}_scripted"))
+    return next(filter(is_scripted, profiles), None)
+
+
 def script_reply(part: Part, reply: dict[str, Any]) -> None:
     """Give a new part's scripted model a structured reply, so that the part runs at once."""
-    profile = part.resource("models", part["model"])
+    profile = script_of(part, part["model"])
     row = {"text": json.dumps(reply, ensure_ascii=False)}
-    if profile and is_scripted(profile) and row not in profile["replies"]:
+    if profile and row not in profile["replies"]:
         profile.configure(replies=[*profile["replies"], row])
 
 

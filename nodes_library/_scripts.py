@@ -6,7 +6,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from nodes_library._models import is_scripted
+from nodes_library._models import script_of
 from studio.model.kinds import Part, Renamed, fitted_fields, key_fields
 
 _WORDING = "a scripted {}"
@@ -17,8 +17,7 @@ def fit_replies(part: Part, renamed: Renamed) -> None:
     fields = key_fields(part.graph, part["fields"] or ())
     names = {field.name for field in fields}
     for _, _, (_, name) in part.references("model"):
-        profile = part.live(part.project).resource("models", name)
-        if not (profile and is_scripted(profile)):
+        if not (profile := script_of(part.live(part.project), name)):
             continue
         rows = list(profile["replies"])
         answers = {place: found for place, row in enumerate(rows) if (found := _answer(row))}
@@ -37,8 +36,7 @@ def fit_replies(part: Part, renamed: Renamed) -> None:
 
 def reply_with(part: Part, example: Mapping[str, Any]) -> None:
     """Put an example in place of the made-up reply. One that the user wrote stays."""
-    profile = part.resource("models", part["model"])
-    if profile and is_scripted(profile):
+    if profile := script_of(part, part["model"]):
         fields = key_fields(part.graph, part["fields"] or ())
         made_up = _row(fitted_fields({}, fields, _WORDING))
         given = _row(fitted_fields(dict(example), fields, _WORDING))

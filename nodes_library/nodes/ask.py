@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from nodes_library._writing import QUESTIONS, bare, function, imported, typed, update
+from nodes_library._writing import QUESTIONS, bare, function, helper, imported, typed, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -37,10 +37,11 @@ _JSON_TYPES = {
 def answer_schema(part: Part, key: str) -> dict[str, Any]:
     """A JSON schema from which the form for a value of `key` is built."""
     schema = parse_schema(part.keys[key].type)
+    optional = {"nullable": True} if schema.is_optional else {}
     if schema.fields or schema.choices:
-        return json_schema(schema)
+        return json_schema(schema) | optional
     sort = "str" if holds_messages(part.keys[key]) else base_type(part, key)
-    return {"type": _JSON_TYPES[sort]} if sort in _JSON_TYPES else {}
+    return {"type": _JSON_TYPES[sort], **optional} if sort in _JSON_TYPES else {}
 
 
 class AskingKind(NodeKind):
@@ -98,14 +99,14 @@ class Ask(AskingKind):
     def write(self, part: Part, code: Code) -> Action:
         key, options = part["output"], _options(part)
         schema = {**answer_schema(part, key), **({"enum": options} if options else {})}
-        form = f", response_schema={literal(schema)}" if schema else ""
-        interrupt = imported(code, "langgraph.types", "interrupt")
-        ask = f"{interrupt}({bare(code.prompt(part['question']))}{form})"
+        question = bare(code.prompt(part["question"]))
+        if schema:
+            ask = f"{helper(code, 'people.asking', 'ask_person')}({question}, {literal(schema)})"
+        else:
+            ask = f"{imported(code, 'langgraph.types', 'interrupt')}({question})"
         body, value = [f"answer = {ask}"], "answer"
-        if options:
-            body = ["answer = None", f"while answer not in {literal(options)}:", f"    {body[0]}"]
         if holds_messages(part.keys[key]):
-            value = f"[{imported(code, 'langchain_core.messages', 'HumanMessage')}(str(answer))]"
+            value = f"[{imported(code, 'langchain_core.messages', 'HumanMessage')}(answer)]"
         return function(part, code, [*body, f"return {update({key: value})}"])
 
 

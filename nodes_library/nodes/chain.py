@@ -138,6 +138,6 @@ def _template(text: str, code: Code, values: dict[str, str]) -> str:
             written += piece.replace("{", "{{").replace("}", "}}")
         else:
             name = "__".join([piece.key, *piece.path])
-            values[name] = code.prompt(f"{{{'.'.join([piece.key, *piece.path])}}}")
+            values[name] = code.prompt(str(piece))
             written += f"{{{name}}}"
     return code.text(written)

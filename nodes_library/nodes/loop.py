@@ -120,23 +120,26 @@ class Loop(WithOutcomes, NodeKind):
     def write(self, part: Part, code: Code) -> Action:
         command, routes = imported(code, "langgraph.types", "Command"), outcomes(part)
         targets = {name: code.target(route.target) for name, route in routes.items()}
-        zeros = dict.fromkeys(code.take_resets(), "0")
-
-        def jump(outcome: str, count: str = "0") -> str:
-            counts = update({part["counter"]: count, **zeros})
-            return f"return {command}(goto={targets[outcome]}, update={counts})"
-
+        others = code.take_resets()
         # A condition in Python may use a name of the shared code's, which a local must not hide.
         rounds = code.name("rounds") if part["when"].strip() else "rounds"
+
+        def jump(outcome: str) -> str:
+            ending = [] if outcome == "again" else [part["counter"]]
+            fresh = code.fresh_counts(routes[outcome].target)
+            zeros = {name: "0" for name in (*ending, *others) if name in fresh}
+            counts = update({part["counter"]: rounds, **zeros})
+            return f"return {command}(goto={targets[outcome]}, update={counts})"
+
         body = [f"{rounds} = ({code.read(part['counter'])} or 0) + 1"]
         goes_on, end = f"{rounds} < {part['limit']}", "gave_up" if "gave_up" in routes else "done"
         if not has_rule(part):
-            body += [f"if {goes_on}:", f"    {jump('again', rounds)}", jump(end)]
+            body += [f"if {goes_on}:", f"    {jump('again')}", jump(end)]
         elif targets[end] == targets["done"]:
             rule = condition(part, code, in_and=True)
-            body += [f"if {rule} and {goes_on}:", f"    {jump('again', rounds)}", jump(end)]
+            body += [f"if {rule} and {goes_on}:", f"    {jump('again')}", jump(end)]
         else:
-            again = [f"if {goes_on}:", f"    {jump('again', rounds)}", jump(end)]
+            again = [f"if {goes_on}:", f"    {jump('again')}", jump(end)]
             body += [f"if {condition(part, code)}:", *(f"    {x}" for x in again), jump("done")]
         return function(part, code, body, returns=command_to(code, routes.values()))
 

@@ -154,7 +154,7 @@ class HttpTool(ToolKind):
 
 
 def _name(variable: Variable) -> str:
-    return "_".join([variable.key, *variable.path])
+    return "_".join([variable.key, *variable.path]).replace(" ", "_").replace("-", "_")
 
 
 def _parameters(part: Part) -> dict[str, SchemaField]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from studio.compiler.scan import expression_error, syntax_error
 from studio.core.hints import did_you_mean
@@ -25,9 +26,11 @@ from studio.model.kinds import (
 from studio.model.kinds.common import adds, is_context
 from studio.model.kinds.editing import add_key, add_key_for
 from studio.model.kinds.part import SECTIONS
+from studio.model.kinds.problems import Severity
 from studio.model.project import Project
+from studio.model.prompts import near_misses
 from studio.model.records import Edge, Node, Resource, Router
-from studio.model.schemas.types import brief_type, parse_schema, schema_at
+from studio.model.schemas.types import JSON_TYPES, brief_type, parse_schema, schema_at
 
 _GIVEN = {
     "str": Text("text"),
@@ -145,6 +148,15 @@ def _value_problems(part: Part, field: Field) -> Iterator[Problem]:
         for piece in prompt_pieces(value):
             if isinstance(piece, Variable) and piece.key in part.graph.state:
                 yield from _field_problems(part, field, piece.key, piece.path)
+        for text, key in near_misses(value, part.graph.state):
+            message = Text(
+                "{text} in {part} is not filled in, and stays as it is. "
+                "Write {variable}, with a dot before each field or position.",
+                text=text,
+                part=called(part),
+                variable=str(Variable(key)),
+            )
+            yield part.problem("unfilled-braces", message, severity="warning", field=field.key)
     for own in control.problems(field, value, called(part)):
         yield part.problem(own.code, own.message, severity=own.severity, field=field.key)
 
@@ -204,7 +216,7 @@ def _key_problems(part: Part, field: Field, name: str) -> Iterator[Problem]:
     state = part.keys if field.control is Control.KEY_OR_FIELD else part.graph.state
     root, *path = name.split(".")
     if name not in state and (wrong := [*_field_problems(part, field, root, path)]):
-        yield from wrong
+        yield from (replace(problem, severity="error") for problem in wrong)
     elif name not in state:
         message: str = Text(
             "“{field}” in {part} names “{key}”, which is not a state key.",
@@ -239,7 +251,8 @@ def _field_problems(part: Part, field: Field, key: str, path: Sequence[str]) -> 
     """A path that leaves what the key's type describes, and so could never have a value."""
     schema = parse_schema(part.keys[key].type) if key in part.keys else None
     for place, step in enumerate(path):
-        if not (schema and schema.fields):
+        is_plain = schema and (schema.choices or schema.sort in JSON_TYPES)
+        if not (schema and (schema.fields or schema.is_list or is_plain)):
             return
         if (inner := schema_at(schema, [step])) is None:
             holder = ".".join([key, *path[:place]])
@@ -252,8 +265,14 @@ def _field_problems(part: Part, field: Field, key: str, path: Sequence[str]) -> 
             )
             remedy: str = did_you_mean(step, [each.name for each in schema.fields])
             if schema.is_list:
-                remedy = Text("That is a list, so name an item: {path}.", path=f"{holder}.0.{step}")
-            yield part.problem("unknown-field", sentences(cause, remedy), field=field.key)
+                item = f"{holder}.0" if is_plain else f"{holder}.0.{step}"
+                remedy = Text("That is a list, so name an item: {path}.", path=item)
+            elif is_plain:
+                remedy = Text("If it is to hold JSON, make its type Object.")
+            # Nothing holds a key to its type, so code may have put an object there all the same.
+            severity: Severity = "error" if schema.fields else "warning"
+            message = sentences(cause, remedy)
+            yield part.problem("unknown-field", message, severity=severity, field=field.key)
         schema = inner
 
 

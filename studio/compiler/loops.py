@@ -1,7 +1,7 @@
 """The bodies of loops, and the ways into them, on which their counts start again.
 
-A loop's own node sees only the ends that it chooses. Another route, an error or new input leaves
-its count behind, so the count is reset by whatever leads into the body from outside.
+A loop leaves its count behind if anything reads it, and so does another route, an error or new
+input. So the count is reset by whatever leads into the body from outside.
 """
 
 from __future__ import annotations
@@ -15,8 +15,9 @@ import networkx as nx
 from studio.core.text import Text
 from studio.model.graph import Graph
 from studio.model.kinds import NodeKind, Part, Problem
+from studio.model.kinds.key_usage import graph_parts, keys_needed
 from studio.model.kinds.part import Parts, is_error_route
-from studio.model.records import Edge
+from studio.model.records import Edge, EdgeKind
 
 _Neighbours = Callable[[str], Iterable[str]]
 
@@ -71,6 +72,31 @@ def resets(graph: Graph, loops: list[CountedLoop]) -> dict[Exit, list[str]]:
         for source, edge in ways_in(graph, loop, body):
             found[Exit(source, is_error_route(edge))].add(loop.counter)
     return {way: sorted(counters) for way, counters in found.items()}
+
+
+def fresh_counts(graph: Graph, loops: list[CountedLoop]) -> dict[str, set[str]]:
+    """By a node's name, the counts that must be 0 when a loop ends and goes on to that node."""
+    found: dict[str, set[str]] = defaultdict(set)
+    subgraphs = {node.name for node in graph.nodes if node.subgraph}
+    for loop, body in zip(loops, bodies(graph, loops).values(), strict=True):
+        # A jump out of a subgraph passes by the code that would reset the count.
+        jumps = (source for source, e in ways_in(graph, loop, body) if e.kind is EdgeKind.GOTO)
+        is_kept = subgraphs.isdisjoint(jumps) and _is_used(loop)
+        for name in body if is_kept else graph.nx:
+            found[name].add(loop.counter)
+    return found
+
+
+def _is_used(loop: CountedLoop) -> bool:
+    """Whether the count is an output, or anything but a loop may use it, in any graph."""
+    project, name = loop.part.project, loop.counter
+    return bool(loop.part.keys[name].settings.get("output")) or any(
+        keys_needed(part, [name])
+        or any(each.name == name for _, _, each in part.references("subgraph_key"))
+        for graph in project.graphs.values()
+        for part in graph_parts(project, loop.part.kinds, graph)
+        if not (isinstance(part.kind, NodeKind) and part.kind.counts_rounds)
+    )
 
 
 def shared_counters(graph: Graph, loops: list[CountedLoop]) -> Iterator[Problem]:

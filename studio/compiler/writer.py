@@ -11,7 +11,7 @@ from typing import Any
 
 from studio.compiler.classes import ClassWriter, has_objects
 from studio.compiler.linker import Chunk, Linker, Tier, scan_generated
-from studio.compiler.loops import loops_of
+from studio.compiler.loops import fresh_counts, loops_of
 from studio.compiler.module import Origin, Section, compile_error
 from studio.compiler.scan import scan
 from studio.compiler.strings import Inserted, text_source
@@ -245,6 +245,12 @@ class Writer:
 
     def take_resets(self) -> list[str]:
         return self.unit.resets.pop(self.origin.record, [])
+
+    def fresh_counts(self, target: str) -> set[str]:
+        unit, graph = self.unit, self.graph
+        if (known := ("fresh", graph.name)) not in unit.once:
+            unit.once[known] = fresh_counts(graph, unit.loops[graph.name])
+        return set(unit.once[known][target])
 
     def callback(self, handler: str) -> None:
         self.unit.callbacks[handler] = None

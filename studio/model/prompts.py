@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from studio.model.schemas.types import renamed_path
 
-_PATH = r"[^\W\d]\w*(?:\.\w+)*"
+# A field's name may come from someone's JSON, as `order-id` or `first name`.
+_PATH = r"[^\W\d]\w*(?:\.\w+(?:[ -]\w+)*)*"
 _VARIABLE = re.compile(rf"\{{(\{{{_PATH}\}})\}}|\{{({_PATH})\}}")
 _BRACED = re.compile(rf"\{{{_PATH}\}}")
+_NEAR_MISS = re.compile(
+    r"""(?x) \{+ \ * (?:state\[['"](?=\w+['"]\]))? ([^\W\d]\w*)
+    (?: ['"]\] | (?:[.\[|!]|\ \||:[.,<>^]|:\d+[.a-z]) [^{}\n]{0,60} )? \ * \}+"""
+)
 
 
 class Variable(NamedTuple):
@@ -40,6 +45,13 @@ def prompt_text(pieces: Iterable[str | Variable]) -> str:
 
 def prompt_keys(text: str) -> list[str]:
     return list(dict.fromkeys(p.key for p in prompt_pieces(text) if isinstance(p, Variable)))
+
+
+def near_misses(text: str, keys: Container[str]) -> Iterator[tuple[str, str]]:
+    """Braces that name a key as Python or Jinja would, and so stay text. Each is with its key."""
+    for found in _NEAR_MISS.finditer(text):
+        if found[1] in keys and not _VARIABLE.search(found[0]):
+            yield found[0], found[1]
 
 
 def rename_variable(text: str, old: str, new: str) -> str:

@@ -66,6 +66,17 @@ def documents(tmp_path):
     return folder
 
 
+def test_a_rare_word_counts_for_more_in_a_folder_of_two_files(tmp_path):
+    (tmp_path / "a.txt").write_text("Shop hours. Shop address. Shop phone. Shop staff.")
+    (tmp_path / "b.txt").write_text("A refund takes five days, and goes to the card you used.")
+    search = KeywordSearch(Folder(tmp_path, 800))
+    # By hand: ln(2) * 2.2 / (1 + 1.2 * (0.25 + 0.75 * 12 / 10)).
+    assert [each["score"] for each in search.search("refund", 2)] == [0.641]
+    (tmp_path / "a.txt").write_text("Shop order. " * 3)
+    (tmp_path / "b.txt").write_text("A refund of a shop order takes five days.")
+    assert [each["source"] for each in search.search("shop order refund", 2)] == ["b.txt", "a.txt"]
+
+
 def test_keywords_find_english_and_chinese_and_follow_changes(documents):
     search = retriever(documents.parent)
     (found,) = search('How is it "steeped" AND (NOT -*')

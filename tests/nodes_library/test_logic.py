@@ -121,6 +121,35 @@ def test_only_a_clear_yes_approves(answer, approved):
     assert bool(thread.questions) == (approved is None)
 
 
+@pytest.mark.parametrize("edits", [False, True])
+@pytest.mark.parametrize(
+    ("annotation", "wrong", "given", "kept"),
+    [
+        ("bool", "perhaps", "no", False),
+        ("int", "ten", "10", 10),
+        ("str", ["a"], 5, "5"),
+        ('Literal["a", "b"]', "c", "b", "b"),
+        ('{"n": list[int], "m": str | None}', {"m": "x"}, {"n": ["1"]}, {"n": [1]}),
+    ],
+)
+def test_an_answer_or_an_edit_gets_its_keys_type_or_is_asked_again(
+    edits, annotation, wrong, given, kept
+):
+    node = 'kind = "approval"\nedit = "answer"' if edits else 'kind = "ask"'
+    thread = asking(node, f"approved.type = 'bool'\nanswer.type = '{annotation}'")
+    wrong, given = ({"approved": True, "value": x} if edits else x for x in (wrong, given))
+    assert "answer" not in thread.answer(wrong) and thread.questions
+    assert repr(thread.answer(given)["answer"]) == repr(kept)
+
+
+def test_an_edit_may_clear_a_key_that_is_optional():
+    thread = asking(
+        'kind = "approval"\nedit = "n"', "approved.type = 'bool'\nn.type = 'int | None'"
+    )
+    thread.run({"n": 3})
+    assert thread.answer({"approved": True, "value": None}) == {"approved": True, "n": None}
+
+
 SUBGRAPH = """
 [state]
 a = { type = "str" }

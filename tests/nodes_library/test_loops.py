@@ -250,3 +250,47 @@ def test_a_subgraph_that_resets_the_count_is_still_stepped_into(tmp_path):
         assert debugger.held == ["plan/a"]
         debugger.go("continue")
         assert debugger.values["log"] == ["w0", "w1", "w2"] and not debugger.notices
+
+
+def telling(name, to):
+    values = 'values = [{ key = "plan", value = "{rounds} rounds" }]'
+    return f'[nodes.{name}]\nkind = "set_state"\n{values}\n' + jump(name, to)
+
+
+def test_what_follows_a_loop_can_read_its_count():
+    thread = thread_of(work("END") + loop("loop", "work", "tell") + telling("tell", "END"))
+    assert [thread.run({"plan": ""})["plan"] for _ in range(2)] == ["3 rounds"] * 2
+
+
+def test_an_outer_loop_that_ends_leaves_the_inner_count():
+    loops = loop("loop", "work", "outer") + loop("outer", "work", "END", "turns", 2)
+    result = thread_of(work("END") + loops).run({})
+    assert (len(result["log"]), result["rounds"]) == (6, 3)
+
+
+def test_two_loops_in_a_row_may_share_a_count():
+    second = python("more", "second", "return {'log': [*state['log'], 'm']}")
+    text = work("END") + loop("loop", "work", "more") + second + loop("second", "more", "END")
+    assert log(thread_of(text), "") == "w0 w1 w2 m m m"
+
+
+def test_a_jump_out_of_a_subgraph_gives_all_rounds_in_the_next_run_too():
+    inner = '[nodes.s]\nkind = "subgraph"\ngraph = "g"\n' + STATE.format("graphs.g.")
+    inner += '[graphs.g.nodes.h]\nkind = "handoff"\nparent = "work"\n'
+    inner += jump("START", "h", graph="graphs.g.") + jump("s", "work", "work")
+    thread = thread_of(inner + PLAIN, "s")
+    assert [log(thread, "") for _ in range(2)] == ["w0 w1 w2"] * 2
+
+
+@pytest.mark.parametrize(("done", "flagged"), [("ask", ["tell"]), ("before", [])])
+def test_a_count_that_is_read_after_its_reset_is_flagged(done, flagged):
+    routes = '[{ key = "plan", value = "x", to = "work" }, { to = "tell" }]'
+    ask = '[nodes.ask]\nkind = "set_state"\n[[routers]]\nfrom = "ask"\nkind = "rules"\n'
+    rest = (
+        telling("before", "ask") + idle("tell", "END")
+        if done == "before"
+        else telling("tell", "END")
+    )
+    text = f"{work('END')}{loop('loop', 'work', done)}{rest}{ask}routes = {routes}\n"
+    problems = check_project(project_of(STATE.format("") + text, "START", "work"), kinds())
+    assert [problem.node for problem in problems if problem.code == "lost-count"] == flagged

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from studio.compiler import compile_project
 from studio.core.errors import StudioError
+from studio.documents import model_profiles
 from studio.model.kinds import Part, editing, renaming, schema_edits
 from studio.model.project_file import parse_project
 from studio.model.records import END, START
@@ -259,6 +260,17 @@ def test_a_field_leaves_a_key_and_a_reply_that_another_node_needs():
     (field,) = schema_edits.key_fields(project.root, node(project, "read")["fields"])
     set_fields(project, "read", [replace(field, name="drink")], {("topic",): "drink"})
     assert graph_of(project).invoke({}) == {"drink": "tea", "topic": "tea"}
+
+
+def test_a_script_that_was_set_aside_follows_a_renamed_key():
+    project = project_of(TWICE, START, "read", "again")
+    offer = model_profiles.presets(kinds())[0]
+    model_profiles.switch(project, kinds(), offer)
+    renaming.rename_key(project, kinds(), project.root, "topic", "drink")
+    model_profiles.switch(
+        project, kinds(), replace(offer, kind=kinds().resources["models"]["scripted"])
+    )
+    assert graph_of(project).invoke({}) == {"drink": "tea"}
 
 
 def test_a_nodes_own_choices_stay_its_own():

@@ -1,5 +1,7 @@
 """Ranking by shared words."""
 
+import json
+import math
 import re
 import sqlite3
 import unicodedata
@@ -37,6 +39,22 @@ class KeywordIndex:
         words = [
             word for word in self.words(query, singles=False) if not self.COMMON.fullmatch(word)
         ]
-        match = " OR ".join(f'"{word}"' for word in dict.fromkeys(words)) or '""'
-        best = "SELECT rowid, -rank FROM texts WHERE texts MATCH ? ORDER BY rank LIMIT ?"
-        return self.database.execute(best, (match, limit)).fetchall()
+        (total,) = self.database.execute("SELECT count(*) FROM texts_docsize").fetchone()
+        weights = [(f'"{word}"', self.weight(f'"{word}"', total)) for word in dict.fromkeys(words)]
+        best = """
+            SELECT texts.rowid, sum(-rank * json_extract(word.value, '$[1]')) AS score
+            FROM json_each(?) AS word CROSS JOIN texts
+            WHERE texts MATCH json_extract(word.value, '$[0]')
+            GROUP BY texts.rowid ORDER BY score DESC, texts.rowid LIMIT ?
+        """
+        return self.database.execute(best, (json.dumps(weights), limit)).fetchall()
+
+    def weight(self, phrase: str, total: int) -> float:
+        """What turns SQLite's score for a word into Lucene's.
+
+        To SQLite a word that half the texts have is worth nothing, and among two texts any word is.
+        """
+        query = "SELECT count(*) FROM texts WHERE texts MATCH ?"
+        (having,) = self.database.execute(query, [phrase]).fetchone()
+        odds = (total - having + 0.5) / (having + 0.5)
+        return math.log(1 + odds) / (math.log(odds) if odds > 1 else 1e-6)

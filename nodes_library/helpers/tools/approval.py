@@ -1,8 +1,11 @@
 """Asking for a decision."""
 
+from contextlib import suppress
 from typing import Any
 
 from langgraph.types import interrupt
+
+from ..people.answers import fitted
 
 
 def ask_approval(question: str, **fields: dict[str, Any]) -> dict[str, Any]:
@@ -22,4 +25,10 @@ def ask_approval(question: str, **fields: dict[str, Any]) -> dict[str, Any]:
         given = answer if isinstance(answer, dict) else {"approved": answer}
         approved = words.get(str(given.get("approved")).strip().lower())
         if approved is not None and given.keys() <= {"approved", *fields}:
-            return {**defaults, **given, "approved": approved}
+            with suppress(ValueError):
+                edits = {
+                    name: fitted(given[name], fields[name])
+                    for name, default in defaults.items()
+                    if given.get(name, default) != default
+                }
+                return {**defaults, **edits, "approved": approved}

@@ -77,6 +77,9 @@ class Code(Protocol):
         A node that does not ask is wrapped in a function that does it.
         """
 
+    def fresh_counts(self, target: str) -> set[str]:
+        """The counts that must be 0 when a loop ends and goes on to this node."""
+
     def callback(self, handler: str) -> None:
         """Give every run of the whole graph this LangChain callback handler."""
 

@@ -33,7 +33,7 @@ _TOKENS = (
 )
 _OPEN_QUOTES = ("", '"""', "'''")
 _STRING = re.compile(r'''#.*|("""|\'\'\')(?:\\.|.)*?(\1|$)|"(?:\\.|[^"])*"|'(?:\\.|[^'])*\'''')
-_VARIABLE = re.compile(r"\{[^\W\d][\w.]*\}")
+_VARIABLE = re.compile(r"\{[^\W\d]\w*(?:\.\w+(?:[ -]\w+)*)*\}")
 _LONGEST_LINE = 2000
 _LEXER_DELAY_MS = 100
 _lexers: dict[str, Any] = {}
