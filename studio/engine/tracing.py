@@ -15,6 +15,7 @@ from ..protocol.requests import Start
 from .host_process import HostProcess
 from .recording import call_taps, connection_tap
 from .recording.import_recorder import ImportRecorder
+from .recording.masking import restored
 from .recording.network_block import blocked
 from .recording.recorder import Pack, Recorder
 from .recording.tracer import StreamingTracer, Tracer, Tracing
@@ -43,6 +44,8 @@ def tracer_for(
         halt = run.halt if isinstance(run, ReplayRun) else run.gate.drain
         tracer.recorder = Recorder(emit, saver.serde, start.replay, halt)
         tracer.recorder.is_live = tracer.is_live
+        if start.replay and list(options.pins) != restored(start.replay.pins):
+            tracer.recorder.whole_tools = start.replay.graph_tools
         keys = key_variables()
         journal.add(RecordingBegan(keys, start.replay.source if start.replay else "", live_tokens))
         if imported:

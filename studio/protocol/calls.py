@@ -10,6 +10,7 @@ from ..core.secrets import Secrets, nameless
 from ..core.text import Text
 from .events import Event, Frame, Packed
 from .graphs import GraphInfo
+from .pins import Pin
 from .wire import Message
 
 CallKind = Literal["model", "tool", "retrieval", "http"]
@@ -208,6 +209,8 @@ class Replay(Message):
     """The `likeness` and id of each message in the recorded state."""
     graph_tools: list[str] = field(default_factory=list)
     """The tools that were recorded running a graph."""
+    pins: list[Pin] = field(default_factory=list)
+    """Those of the recorded run."""
 
 
 def blocked_text(who: str, kind: str, what: str) -> Text | None:

@@ -286,6 +286,18 @@ def test_a_sub_agent_is_asked_live_over_its_recorded_tools(shop, tmp_path):
     assert [each.body["model"] for each in shop.server.requests[asked:]] == ["main", "main"]
 
 
+def test_a_run_is_replayed_as_it_was_under_its_own_pins(shop):
+    """With other pins the tool would run to its end, and give another stamp."""
+    stamp = '["messages"][-1].content + __import__("uuid").uuid4().hex\n\nboss'
+    shop.file.write_text(shop.file.read_text().replace('["messages"][-1].content\n\nboss', stamp))
+    shop("run", "--record", "--pin", 'clerk/lookup="x"', graph="boss")
+    assert "state is identical" in shop("replay", "--thread", "t", graph="boss").out
+    freed = shop(
+        "replay", "--thread", "t", "--pin", 'clerk/lookup="y"', "--live-models", graph="boss"
+    )
+    assert "clerk: y, y" in freed.out
+
+
 def test_cases_run_on_live_models_and_never_on_real_tools(shop, tmp_path):
     shop("run", "--record")
     shop("cases", "--from-thread", "t")

@@ -72,7 +72,7 @@ class Recording:
             if used[exchange.digest] < 0:
                 left.append(exchange)
         tools = [call.event.name for call in self.calls if call.event.kind == "graph"]
-        return Replay(self.source, left, self._message_ids, list(dict.fromkeys(tools)))
+        return Replay(self.source, left, self._message_ids, list(dict.fromkeys(tools)), self.pins)
 
     def require_options(self, options: Options) -> None:
         """Context and config are never stored, and a replay without them would differ."""
@@ -113,6 +113,7 @@ class Recording:
                 *(number, call.path, call.event.kind, call.event.digest),
                 outcome=stock(call.event.outcome),
                 live_tokens=call.live_tokens,
+                name=call.event.name,
             )
             for number, call in enumerate(self.calls)
         ]

@@ -9,7 +9,7 @@ import re
 import sys
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
@@ -92,7 +92,8 @@ class Recorder:
         self.is_replay = replay is not None
         self.is_live: Callable[[bool], bool] = lambda is_model: False
         """Whether a pin has the replay make the present call for real."""
-        self.graph_tools = replay.graph_tools if replay else []
+        self.whole_tools: Sequence[str] = ()
+        """The tools that run to their end in this replay, so that their records stay unused."""
         self._emit, self._serde, self._halt = emit, serde, halt
         self._lock = threading.Lock()
         self._left = {each.number: each for each in replay.exchanges} if replay else {}
@@ -171,6 +172,8 @@ class Recorder:
         path = _path()
         with self._lock:
             own = (e for e in self._left.values() if e.path == path and e.kind != "memory")
+            whole = self.whole_tools
+            own = (e for e in own if not (e.kind in ("tool", "graph") and e.name in whole))
             return next(own, None)
 
     def diverge(self, asked: CallRequest, why: str = "") -> NoReturn:

@@ -90,7 +90,7 @@ def _tool_call(tool: Any, given: Any, call_id: str | None) -> Iterator[tuple[Any
     injected = Injected(tool, given, arguments)
     with call.running():
         replays = recorder.replaying
-    call.runs_whole = replays and bool(tracer.pins) and tool.name in recorder.graph_tools
+    call.runs_whole = replays and tool.name in recorder.whole_tools
     if call.runs_whole or not replays:
         body = _guarded(call) if replays else contextlib.nullcontext()
         with _recording(call, recorder, asked, outcome, injected.digests()), call.running(), body:

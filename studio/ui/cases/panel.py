@@ -196,6 +196,11 @@ class CasesPanel(QWidget):
                 )
             return Cell(", ".join(translated(each.label) for each in case.expect), "faint")
 
+        def name(case: Case) -> Cell:
+            if case.pins:
+                return Cell(case.name, "text", "push-pin", "warning")
+            return Cell(case.name, "text", "rewind" * bool(case.recording), "muted")
+
         def status(case: Case) -> Cell:
             return status_cell(self._results.get(case.name), self._is_stale(case))
 
@@ -204,11 +209,7 @@ class CasesPanel(QWidget):
 
         return [
             Column(tr("Result"), status, 120),
-            Column(
-                tr("Case"),
-                lambda c: Cell(c.name, "text", "rewind" * bool(c.recording), "muted"),
-                190,
-            ),
+            Column(tr("Case"), name, 190),
             Column(tr("Output"), said),
             Column(
                 tr("Time"), partial(figure, lambda own: time_text(own.summary().seconds)), 64, True
