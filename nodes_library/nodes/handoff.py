@@ -27,6 +27,7 @@ class Handoff(SetState):
     )
     jump_fields = RULE_FIELDS
     always_jumps = True
+    reads_labels = False
 
     def starter(self, part: Part) -> Settings:
         return {}

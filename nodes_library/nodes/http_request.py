@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import ClassVar
 from urllib.parse import urlsplit
 
 from nodes_library import _body as body
@@ -32,7 +33,10 @@ class HttpRequest(NodeKind):
     category = "Tools and data"
     icon = "globe"
     description = "Calls a web API. Any status but 2xx fails the node."
-    keywords = "api rest get post fetch webhook url web 请求 接口 网络"
+    keywords = "api rest get post put patch delete fetch webhook url web 请求 接口 网络"
+    keyword_settings: ClassVar[Mapping[str, Settings]] = {
+        name.lower(): {"method": name} for name in ("POST", "PUT", "PATCH", "DELETE")
+    }
     fields = (
         shared.METHOD,
         Field(

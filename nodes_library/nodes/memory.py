@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from types import MappingProxyType
+
 from nodes_library._memories import (
     ACTION,
     RECALL_FIELDS,
@@ -21,6 +23,9 @@ class Memory(Remembering, NodeKind):
     category = "Tools and data"
     description = "Saves a fact about a user, or finds those that bear on a question."
     keywords = "remember recall store save 记忆 记住"
+    keyword_settings = MappingProxyType(
+        {word: {"action": "save"} for word in ("save", "remember", "记住")}
+    )
     fields = (
         ACTION,
         USER,

@@ -17,6 +17,7 @@ class Rules(RouterKind):
     keywords = "if else switch case condition branch when router 如果 条件 分支 判断 规则 路由"
     route_fields = RULE_FIELDS
     is_ordered = True
+    reads_labels = False
 
     def routes(self, part: Part) -> Iterable[Route]:
         if not part.routes:

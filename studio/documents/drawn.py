@@ -24,6 +24,7 @@ from studio.model.adopt import adopt, copy_of
 from studio.model.agent_pictures import AgentPictures
 from studio.model.kinds import Kinds, Part, Problem, Secret
 from studio.model.kinds.key_upkeep import keep_keys
+from studio.model.kinds.routes import keep_labels
 from studio.model.project import Change, Project
 from studio.model.project_file import parse_project, read_text
 from studio.model.project_file.limits import MAX_NODES
@@ -68,7 +69,7 @@ class DrawnDocument(Document):
         self._saved = self._snapshot()
         self._latest: Build | None = None
         self._is_loading = False
-        self.project.guards += self._refuse_too_many, self._keep_keys
+        self.project.guards += self._refuse_too_many, self._follow_edit
 
     def prepare_problems(self) -> Callable[[], list[Problem]]:
         make_copy = copy_of(self.project)
@@ -151,9 +152,10 @@ class DrawnDocument(Document):
                 limit=f"{MAX_NODES:,}",
             )
 
-    def _keep_keys(self, changes: Sequence[Change]) -> None:
+    def _follow_edit(self, changes: Sequence[Change]) -> None:
         if not self._is_loading:
             keep_keys(self.project, self.kinds, changes)
+            keep_labels(self.project, self.kinds, changes)
 
     def _has_key(self, secret: Secret) -> bool:
         return bool(key_source(self.target, secret.name, secret.host))

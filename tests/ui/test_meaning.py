@@ -222,3 +222,56 @@ def test_a_node_that_is_dropped_on_an_edge_beside_a_card_does_not_cover_it(ui, m
     assert "a>set state" in arcs(ui.workspace.graph)
     cards = ui.editor.canvas.scene.cards
     assert not cards["set state"].box.meets(cards["b"].box)
+
+
+@pytest.mark.parametrize(
+    ("typed", "setting", "value"),
+    [
+        *(("post", "method", "POST"), ("http pat", "method", "PATCH"), ("http", "method", "GET")),
+        *(("remember", "action", "save"), ("recall", "action", "search")),
+    ],
+)
+@pytest.mark.parametrize("in_palette", [False, True])
+def test_a_node_does_what_it_was_searched_for(ui, mouse, graph, in_palette, typed, setting, value):
+    if in_palette:
+        ui.fill("Search nodes", f"{typed}\n")
+    else:
+        plus(ui, mouse, "write", f"{typed}\n")
+    (node,) = (each for each in graph.nodes if each.name not in NODES)
+    assert ui.workspace.part(node)[setting] == value
+
+
+RULED = """format = 1
+edges = [{ from = "START", to = "a" }, { from = "b", to = "END" }]
+state = { topic = { type = "Literal['tea', 'milk']" }, n = { type = "int" } }
+nodes = { a = { kind = "set_state" }, b = { kind = "set_state" }, c = { kind = "set_state" } }
+[[routers]]
+from = "a"
+kind = "rules"
+routes = [{ label = "b", key = "n", value = "1", to = "b" }, { label = "rest", to = "c" }]
+"""
+
+
+def test_a_route_that_is_named_after_its_target_follows_it(ui):
+    ui.open(RULED)
+    graph, operations = ui.workspace.graph, ui.editor.canvas.operations
+    operations.rename(graph.node("b"), "pay")
+    operations.rename(graph.node("c"), "thank")
+    ui.settle()
+    assert shown(ui, "a") == {"pay": "n is 1", "thank": "rest"}
+    ui.workspace.select([graph.node("pay").id])
+    operations.extract()
+    assert [edge.label for edge in graph.edges_from("a")] == ["subgraph", "rest"]
+    operations.retarget(graph.edges_from("a")[0], "END")
+    ui.settle()
+    assert shown(ui, "a") == {"END": "n is 1", "thank": "rest"}
+
+
+def test_tab_reaches_a_value_that_has_just_become_a_drop_down(ui):
+    ui.open(RULED)
+    select(ui, "a", "b")
+    ui.fill("Key", "topic\n")
+    ui.press("Tab")
+    ui.press("Tab")
+    ui.type("m")
+    assert shown(ui, "a")["b"] == "topic is milk"

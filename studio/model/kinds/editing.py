@@ -37,12 +37,19 @@ from studio.model.records import (
 
 
 def add_node_of_kind(
-    project: Project, kinds: Kinds, graph: Graph, kind: str, at: Point | None = None, name: str = ""
+    project: Project,
+    kinds: Kinds,
+    graph: Graph,
+    kind: str,
+    at: Point | None = None,
+    name: str = "",
+    query: str = "",
 ) -> Node:
-    """Add a node with the state keys, model and subgraph that it needs."""
+    """Add a node with the keys, model and subgraph that it needs. `query` is what found it."""
     name = unique_name(name or kinds.nodes[kind].title.lower(), graph.has)
+    node = Node(name, kind, settings=dict(kinds.nodes[kind].searched_settings(query)))
     with project.edit("Add node"):
-        return _start(project, kinds, graph, edits.add_node(project, graph, Node(name, kind), at))
+        return _start(project, kinds, graph, edits.add_node(project, graph, node, at))
 
 
 def new_router(project: Project, kinds: Kinds, graph: Graph, source: str, kind: str) -> Router:

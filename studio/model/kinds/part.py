@@ -61,6 +61,10 @@ class Kind(ABC):
     description: ClassVar[str] = ""
     keywords: ClassVar[str] = ""
     """Everyday words that find it in a search, in any language, with spaces between them."""
+    keyword_settings: ClassVar[Mapping[str, Settings]] = {}
+    """What a new node starts with if one of these words found it, as POST for "post"."""
+    reads_labels: ClassVar[bool] = True
+    """Whether its routes' labels have a part in its choice. If not, they follow their target."""
     changes_only_store: ClassVar[bool] = False
     """Whether its effect is on the store, of which each case and each rerun has its own."""
     fields: ClassVar[tuple[Field, ...]] = ()
@@ -69,6 +73,16 @@ class Kind(ABC):
     def is_function(self) -> bool:
         """Whether a part of this kind is a function of the user's, kept in `code`."""
         return any(field.control.python == "function" for field in self.fields)
+
+    def searched_settings(self, query: str) -> Settings:
+        """The settings that a search asks for. Three letters of a word are enough."""
+        typed = query.casefold().split()
+        asked = (
+            settings
+            for word, settings in self.keyword_settings.items()
+            if any(each == word or (len(each) > 2 and word.startswith(each)) for each in typed)
+        )
+        return next(asked, {})
 
     def edge_fields(self, edge: Edge) -> tuple[Field, ...]:
         """The form of one of its routes or goto edges."""

@@ -11,7 +11,8 @@ from studio.model.graph import Graph
 from studio.model.kinds.base import NodeKind
 from studio.model.kinds.declarations import Route
 from studio.model.kinds.part import KindLookup, Part
-from studio.model.project import Project
+from studio.model.names import unique_name
+from studio.model.project import Change, Project
 from studio.model.records import END, OUTCOME, Edge, Router, outcome_label, outcome_named
 
 
@@ -41,6 +42,21 @@ def likeliest(part: Part, target: str) -> Route | None:
 
 def default_label(target: str) -> str:
     return "done" if target == END else target
+
+
+def keep_labels(project: Project, kinds: KindLookup, changes: Sequence[Change]) -> None:
+    """A route that was only named after its target is named after its new one."""
+    for change in changes:
+        graph, old = project.graphs.get(change.graph), change.old
+        edge = graph.get(change.key) if graph and isinstance(old, Edge) else None
+        if not (graph and isinstance(edge, Edge) and edge.target != old.target):
+            continue
+        owner = graph.owner(edge)
+        kind = kinds.of(owner) if owner else None
+        if owner and kind and not kind.reads_labels and edge.label == default_label(old.target):
+            taken = {route.label for route in Part(project, kinds, graph, owner).routes}
+            label = unique_name(default_label(edge.target), taken.__contains__)
+            project.put(graph, replace(edge, label=label))
 
 
 def route_text(project: Project, kinds: KindLookup, graph: Graph, edge: Edge) -> str:

@@ -52,12 +52,12 @@ class Canvas(EditableDisplay):
         """Where something new goes: under the pointer, or else in the middle."""
         return self.pointer or self.area().centre
 
-    def carry(self, kind: Kind, at: QPointF) -> None:
+    def carry(self, kind: Kind, at: QPointF, query: str = "") -> None:
         """Show where a kind that is dragged in from the palette would land."""
         if not self.rect().contains(at.toPoint()):
             self._end_gesture()
             return
-        self._gesture = self._gesture or gestures.PlaceNode(self, kind)
+        self._gesture = self._gesture or gestures.PlaceNode(self, kind, query)
         self._gesture.drag(self.to_scene(at))
 
     def let_go(self) -> None:

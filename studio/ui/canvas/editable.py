@@ -33,16 +33,11 @@ class EditableDisplay(Display):
         place = snapped(at or self.place_after(source))
 
         def add(kind: Kind) -> None:
-            self.operations.add(kind, place, source, route, onto)
+            self.operations.add(kind, place, source, route, onto, picker.search.text())
 
         kinds: list[Kind] = [*self.workspace.node_kinds(), *self.workspace.router_kinds()]
         corner = self.to_view(place).toPoint() - QPoint(170, 40)
-        Picker(
-            self,
-            tr("Add a node"),
-            looks.kind_entries(kinds, add),
-            corner,
-        )
+        picker = Picker(self, tr("Add a node"), looks.kind_entries(kinds, add), corner)
 
     def carried(self) -> tuple[set[Card], list[int]]:
         """The cards and notes that move with the selection."""

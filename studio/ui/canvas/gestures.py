@@ -185,9 +185,9 @@ class MoveSelection(Gesture):
 class PlaceNode(Gesture):
     """Drags a kind from the palette. It lands anywhere or on an edge; a router on a node too."""
 
-    def __init__(self, canvas: EditableDisplay, kind: Kind) -> None:
+    def __init__(self, canvas: EditableDisplay, kind: Kind, query: str) -> None:
         super().__init__(canvas, (math.inf, math.inf))
-        self._kind = kind
+        self._kind, self._query = kind, query
         self._landing: Card | Wire | None = None
 
     def _box(self) -> Box:
@@ -207,7 +207,9 @@ class PlaceNode(Gesture):
     def finish(self) -> None:
         source = self._landing.name if isinstance(self._landing, Card) else ""
         onto = self._landing.edge if isinstance(self._landing, Wire) else None
-        self.canvas.operations.add(self._kind, self._box().centre, source, onto=onto)
+        self.canvas.operations.add(
+            self._kind, self._box().centre, source, onto=onto, query=self._query
+        )
 
 
 class Resize(Gesture):

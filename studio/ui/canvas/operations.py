@@ -54,9 +54,18 @@ class Operations:
         return next((kind for kind in self._kinds.nodes.values() if kind.runs_graph), None)
 
     def add(
-        self, kind: Kind, at: Point, source: str = "", route: bool = False, onto: Edge | None = None
+        self,
+        kind: Kind,
+        at: Point,
+        source: str = "",
+        route: bool = False,
+        onto: Edge | None = None,
+        query: str = "",
     ) -> None:
-        """Add a node, after `source` or on an edge; or give `source` a router."""
+        """Add a node, after `source` or on an edge; or give `source` a router.
+
+        `query` is the search that found the kind.
+        """
         if self._view.decor.is_fixed:
             self._workspace.refused.emit(MADE_BY_LIBRARY)
             return
@@ -74,12 +83,19 @@ class Operations:
             f.control is Control.CODE for f in kind.fields
         ):
             try:
-                place(lambda: editing.add_node_of_kind(project, self._kinds, graph, kind.id, at))
+                place(
+                    lambda: editing.add_node_of_kind(
+                        project, self._kinds, graph, kind.id, at, query=query
+                    )
+                )
             except StudioError as error:
                 self._workspace.refused.emit(str(error))
         else:
             LibraryNodeDialog(
-                self._shell, kind, lambda form: place(partial(form.write, project, graph.name, at))
+                self._shell,
+                kind,
+                lambda form: place(partial(form.write, project, graph.name, at)),
+                query,
             ).open()
 
     def _route_after(self, source: str, kind: RouterKind, onto: Edge | None = None) -> None:

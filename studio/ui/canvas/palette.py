@@ -58,7 +58,9 @@ class Palette(EntryList):
             self._shell.middle.show_tab("graph")
         if self._dragging:
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
-            self._canvas.carry(kind, self._canvas.mapFromGlobal(event.globalPosition()))
+            self._canvas.carry(
+                kind, self._canvas.mapFromGlobal(event.globalPosition()), self.search.text()
+            )
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, self._pressed = self._pressed, None
@@ -93,6 +95,7 @@ class Palette(EntryList):
         if goes_on and not isinstance(kind, RouterKind):
             source = ""
         at = canvas.place_after(source) if source else canvas.scene.free_place(canvas.area().centre)
+        query = self.search.text()
         self.search.clear()
-        canvas.operations.add(kind, snapped(at), source)
+        canvas.operations.add(kind, snapped(at), source, query=query)
         canvas.setFocus()

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from pkgutil import resolve_name
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 
 from studio.model.fields import Control, Field, FieldType, shown
 from studio.model.records import SOURCE_KIND, Record, Settings
@@ -64,6 +65,12 @@ class Form(QWidget):
             self.setVisible(bool(fields))
         self._show_problems()
 
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Tab follows the layout. Qt would put a control that was made later at the very end."""
+        for first, second in pairwise(_tab_stops(self)):
+            QWidget.setTabOrder(first, second)
+        return super().focusNextPrevChild(next)
+
     def go_to(self, key: str, line: int) -> FieldControl | None:
         """Focus a field; for `*`, the first."""
         if any(field.key == key and field.advanced for field in self._fields):
@@ -91,6 +98,17 @@ class Form(QWidget):
             self.refresh()
         for key, control in self.controls.items():
             control.show_problems([problem for problem in own if problem.field == key])
+
+
+def _tab_stops(holder: QWidget | QLayout) -> Iterator[QWidget]:
+    if isinstance(holder, QLayout):
+        for item in filter(None, map(holder.itemAt, range(holder.count()))):
+            if inner := item.widget() or item.layout():
+                yield from _tab_stops(inner)
+    elif holder.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        yield holder
+    elif layout := holder.layout():
+        yield from _tab_stops(layout)
 
 
 class CodeDialog(Dialog):

@@ -30,7 +30,7 @@ class LibraryNodeDialog(FormDialog):
     """The form edits a copy of the project, so that nothing is written until it is whole."""
 
     def __init__(
-        self, shell: Shell, kind: Kind, add: Callable[[LibraryNodeDialog], object]
+        self, shell: Shell, kind: Kind, add: Callable[[LibraryNodeDialog], object], query: str = ""
     ) -> None:
         text = tr("It is written into your file as Python, which you then edit as code.")
         super().__init__(shell, tr(kind.title), text, width=520)
@@ -38,7 +38,9 @@ class LibraryNodeDialog(FormDialog):
         self._add = add
         self._draft = draft = Workspace(real.document, self, copy_of(real.project)())
         draft.open_path(real.path)
-        self._node = editing.add_node_of_kind(draft.project, draft.kinds, draft.graph, kind.id)
+        self._node = editing.add_node_of_kind(
+            draft.project, draft.kinds, draft.graph, kind.id, query=query
+        )
         draft.refused.connect(self.complain)
         name = pieces.name_edit(draft, tr("Node name"), lambda: self._now().name, self._rename)
         shared = pieces.Live(
