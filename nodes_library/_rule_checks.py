@@ -100,6 +100,15 @@ def _tests(rule: Part) -> list[Part]:
     return [test for group in alternatives(rule) for test in group]
 
 
+def _is_number_as_text(owner: Part, test: Part) -> bool:
+    value = compared_value(test)
+    if not (isinstance(value, str) and re.fullmatch(r"-?\d*\.?\d+", value.strip())):
+        return False
+    # Choices such as 1 to 5 have the same order as texts that they have as numbers.
+    choices = [str(choice) for choice in only_choices(owner, test["key"])]
+    return not (choices and all(x.isdigit() and len(x) == len(value) for x in choices))
+
+
 def _value_problem(owner: Part, test: Part) -> Problem | None:
     key, operator, value = test["key"], test["operator"], compared_value(test)
     if operator in COMPARISONS and value is None:
@@ -111,6 +120,14 @@ def _value_problem(owner: Part, test: Part) -> Problem | None:
             wanted=Text("true or false") if sort_of(test) == "bool" else Text("a number"),
         )
         return test.problem("bad-rule", message, field="value")
+    if operator in (">", ">=", "<", "<=") and _is_number_as_text(owner, test):
+        message = Text(
+            "“{key}” is text, so a rule of “{name}” would take 9 for more than 10. "
+            "Make its type Number.",
+            key=key,
+            name=owner.name,
+        )
+        return test.problem("bad-rule", message, field="key")
     if is_collection(test):
         names_one, value = operator in SEARCHES, test["value"]
     else:

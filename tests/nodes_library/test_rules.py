@@ -231,3 +231,22 @@ def test_a_nodes_choices_bind_a_rule_only_if_nothing_else_gives_the_value(
     assert ("bad-rule" in [problem.code for problem in errors(project)]) == is_error
     router = Part(project, kinds(), project.root, project.root.routers[0])
     assert offered_choices(router, "text") == ("red", "green")
+
+
+@pytest.mark.parametrize(
+    ("annotation", "value", "refused"),
+    [
+        *(("str", "100", True), ("Literal['9', '10']", "9", True), ("str", "0.5", True)),
+        *(("int", "100", False), ("str", "2027-01", False), ("Literal['1', '2']", "1", False)),
+    ],
+)
+def test_a_number_is_not_put_in_order_as_a_text(annotation, value, refused):
+    project = project_of(
+        f"""state.k.type = "{annotation}"
+        [[routers]]
+        from = "START"
+        kind = "rules"
+        routes = [{{ key = "k", operator = ">", value = "{value}", label = "more", to = "END" }}]"""
+    )
+    problems = check_project(project, kinds())
+    assert [(p.code, p.severity) for p in problems] == [("bad-rule", "error")] * refused

@@ -107,3 +107,14 @@ def test_text_that_just_fills_a_line_does_not_resize_its_box_without_end(ui):
         ui.until(box.verticalScrollBar().isVisible)
     finally:
         box.hide()
+
+
+def test_no_bar_covers_text_that_wraps(ui):
+    box = Wording("Send reply64 to <Write a letter about 250 for refund. Earlier> after 3 rounds?")
+    ui.start()
+    box.setParent(ui.window)
+    box.show()
+    for width in range(200, 340):
+        box.setFixedWidth(width)
+        QApplication.processEvents()
+        assert not box.horizontalScrollBar().isVisible(), width

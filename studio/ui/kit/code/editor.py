@@ -68,6 +68,9 @@ class CodeEditor(QPlainTextEdit):
         if self._is_block:
             self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
             self.setTabStopDistance(self.fontMetrics().horizontalAdvance(_INDENT))
+        else:
+            # A line that just fills the width would bring a bar, which covers the last line.
+            self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._highlighter = Highlighter(self.document(), language)
         self.completion = Completion(self, language, around) if around else None
         self.document().contentsChange.connect(self._contents_changed)
