@@ -17,9 +17,10 @@ from studio.debugger.threads.versions import Version
 from studio.documents import Document, open_document
 from studio.documents.files import read_if_present
 from studio.evals import prompts
+from studio.model.agents import Role
 from studio.model.graph import Graph
 from studio.model.kinds import Kinds
-from studio.protocol.graphs import GraphInfo
+from studio.protocol.graphs import AgentInfo, GraphInfo
 
 CURRENT = "current"
 """The name that stands for the document as it is now."""
@@ -203,6 +204,8 @@ def _graph_parts(
 
     def described(record: Any) -> str:
         own = {k: v for k, v in record.settings.items() if (record.id, k) not in prompt_settings}
+        if isinstance(agent := own.get("agent"), AgentInfo):
+            return _settings(_card(agent, own["role"]))
         return _settings({"kind": str(record.kind), **own})
 
     for node in graph.nodes:
@@ -222,6 +225,13 @@ def _graph_parts(
     for name, key in graph.state.items():
         about = {"type": key.type, "reducer": key.reducer, **key.settings}
         yield ("key", inside + name), _settings(about)
+
+
+def _card(agent: AgentInfo, role: Role) -> dict[str, str]:
+    """What one card of a hand-written agent shows. Its prompt is listed with the prompts."""
+    parts = {"middleware": agent.middleware} if role == Role.MODEL else {"tools": agent.tools}
+    names = {key: ", ".join(each.name for each in own) for key, own in parts.items()}
+    return {"model": agent.model if role == Role.MODEL else "", **names}
 
 
 def _settings(settings: Mapping[str, Any]) -> str:

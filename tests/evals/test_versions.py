@@ -14,6 +14,7 @@ from studio.evals import prompts
 from studio.model.kinds import load_kinds
 from studio.target import find_target
 from tests.evals.test_cases import CHAT
+from tests.evals.test_playground import PROGRAM
 from tests.support.cli import sgstudio
 from tests.support.model_server import ModelServer, Reply
 
@@ -165,3 +166,12 @@ def test_the_playground_changes_an_agents_prompt_and_runs_no_tool(tmp_path, monk
         sent == [m["content"] for m in new["new"]["input"]] == ["Be kind.", "Hello", "", "touched"]
     )
     assert len(server.requests) == 3 and not (tmp_path / "acted").exists()
+
+
+def test_versions_of_a_written_agent_differ_in_words_and_not_by_moved_lines(tmp_path):
+    file = tmp_path / "desk.py"
+    file.write_text(PROGRAM)
+    sgstudio("versions", f"{file}:agent", "--name", "first")
+    file.write_text("# Moved.\n" + PROGRAM.replace("(boss, [pay, ask])", "(boss, [ask])"))
+    said = sgstudio("versions", f"{file}:agent", "first").out
+    assert "-tools: pay, ask\n    +tools: ask\n" in said and said.count("changed node") == 1

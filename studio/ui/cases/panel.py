@@ -114,7 +114,9 @@ class CasesPanel(QWidget):
         kept, evaluating = Evaluations(self._session.history), self.evaluating
         if not evaluating.evaluations and (ids := await asyncio.to_thread(kept.ids)):
             last = await asyncio.to_thread(kept.read, ids[0])
+            earlier = await asyncio.to_thread(kept.latest)
             if last and not evaluating.evaluations:
+                self._results |= earlier
                 evaluating.show([last])
 
     def _check_soon(self) -> None:

@@ -51,10 +51,15 @@ class Following(QObject):
         if self._is_on:
             self._is_opening = True
             self._shell.spawn(self._show(look))
-        elif any(info.id == look.thread for info in self._session.recent_threads(_RECENT)):
+        elif self._is_here(look.thread):
             self._has_offered = True
             text = tr("A coding agent is debugging this graph.")
             self._shell.notify(text, "info", [(tr("Follow"), self._toggle)], key="follow")
+
+    def _is_here(self, thread: str) -> bool:
+        """It is one of this graph's, however old, or a recent one in a folder of many graphs."""
+        history, recent = self._session.history, self._session.recent_threads(_RECENT)
+        return history.owner_of(thread) == history.owner or any(x.id == thread for x in recent)
 
     async def _show(self, look: Look) -> None:
         try:

@@ -1,7 +1,12 @@
 """The window says when a replay or a result no longer fits the program."""
 
+import json
+import textwrap
+
 import pytest
 
+from tests.support.cli import sgstudio
+from tests.support.running import HEAD
 from tests.ui.evals.test_evals_journey import notice
 
 LIMITED = """
@@ -49,3 +54,25 @@ def test_a_result_turns_stale_as_a_file_that_the_program_read_is_edited(run, lim
         (new := limit.with_suffix(".new")).write_text(text)
         new.replace(limit)
         ui.until(lambda shown=shown: cases.table.cell(0, 0).text == shown)
+
+
+@pytest.fixture
+def tested_apart(tmp_path):
+    (file := tmp_path / "agent.py").write_text(HEAD + textwrap.dedent(LIMITED))
+    (tmp_path / "limit.txt").write_text("100")
+    pinned = {"name": "b", "input": "Hi", "pins": [{"name": "unbuilt?", "value": 1}]}
+    lines = map(json.dumps, ({"name": "a", "input": "Hi"}, pinned))
+    (tmp_path / "agent.cases.jsonl").write_text("\n".join(lines))
+    for name in "ab":
+        assert sgstudio("test", file, "--case", name).status == 0
+    return file
+
+
+def test_each_case_shows_its_latest_result_and_whether_it_has_pins(tested_apart, run):
+    run.open(tested_apart)
+    run.ui.until(lambda: hasattr(run.ui.editor, "evals"))
+    cases = run.ui.editor.evals.cases
+    run.command("show.cases")
+    run.ui.until(lambda: "1 of 1 passed" in cases.summary.text())
+    assert [cases.table.cell(n, 0).text for n in (0, 1)] == ["Passed", "Passed"]
+    assert [cases.table.cell(n, 1).glyph for n in (0, 1)] == ["", "push-pin"]

@@ -1,8 +1,10 @@
 """Pinning from the trace and the canvas, and answering a replay that lacks a call."""
 
+import pytest
 from PySide6.QtWidgets import QComboBox, QPushButton
 
 from tests.cli.test_pins import ASKED, FLOW, NOTE, effects, shop
+from tests.experiments.conftest import Bench
 from tests.ui.evals.test_evals_journey import click_row, notice
 
 __all__ = ["shop"]
@@ -42,6 +44,24 @@ def test_one_click_in_the_trace_pins_a_tools_result(run, shop, tmp_path):
     assert not ui.workspace.overlay.pins
     again(run, ASKED)
     assert effects(tmp_path) == ["lookup A", "lookup B"]
+
+
+@pytest.fixture
+def rerun(tmp_path):
+    """A run that went wrong, with a rerun that did not."""
+    bench = Bench(tmp_path, "flat")
+    bench.times("pick", 1, "--allow-effects", "all")
+    return bench.target
+
+
+def test_the_pinned_result_is_that_of_the_shown_branch(rerun, run):
+    run.open(rerun)
+    run.ui.until(lambda: hasattr(run.ui.editor, "evals") and run.session.thread.id == "t")
+    run.command("show.trace")
+    table = run.ui.editor.evals.trace.table
+    click_row(run.ui, table, next(n for n, row in enumerate(table.rows) if row.span.name == "pick"))
+    run.click("Pin this result")
+    assert [pin.value for pin in run.ui.editor.evals.pins.shown] == [{"log": ["bad"]}]
 
 
 def test_a_pin_set_during_a_pause_holds_at_once_and_a_result_keeps_its_route(run, tmp_path):
