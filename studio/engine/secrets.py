@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 import re
 import zlib
 from collections.abc import Hashable, Mapping
+from pathlib import Path
 from typing import Any
 
 from ..core.secrets import Secrets, has_login, is_secret_field, names_secret
@@ -14,6 +16,10 @@ from ..core.secrets import Secrets, has_login, is_secret_field, names_secret
 STAND_IN = re.compile(rb"\*\[[0-9a-f]{4}\]\*")
 _INHERITED = frozenset(os.environ)
 """The variables of the user's shell, as against those that the project sets later."""
+_SETTING = re.compile(
+    r"""(?m)^[ \t]*(?:export +)?([\w.-]+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|(\S*))"""
+)
+"""A line of a `.env` file. The program's environment may have no library that reads one."""
 
 known = Secrets()
 redact = known.hide
@@ -22,6 +28,25 @@ redact = known.hide
 def remember(values: Mapping[Any, Any] | None, secret: bool = False) -> None:
     """Note the secrets among environment variables, context or config values."""
     known.learn(values, declared=secret)
+
+
+def remember_env_files(place: Path) -> set[str]:
+    """A program may read the `.env` files at or above a place, and export nothing from them."""
+    found = Secrets()
+    for folder in (place, *place.parents):
+        with contextlib.suppress(OSError):
+            for file in sorted(folder.glob(".env*")):
+                for name, *value in _SETTING.findall(_text_of(file)):
+                    found.learn({name: "".join(value)})
+    for secret, name in found.names.items():
+        known.recall(name, secret)  # It may not be the one in use, so it is never put back.
+    return set(found.names)
+
+
+def _text_of(file: Path) -> str:
+    with contextlib.suppress(OSError):
+        return file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+    return ""
 
 
 def redact_arriving(text: str) -> tuple[str, str]:

@@ -78,6 +78,7 @@ class Host:
         os.environ.update(request.env)
         secrets.remember(os.environ)
         secrets.remember({name: os.environ.get(name) for name in request.secrets}, secret=True)
+        secrets.remember_env_files(self.folder)
         sys.path[:0] = request.import_paths
         self.sources = Sources(self.folder, self.send)
         self.sources.install()

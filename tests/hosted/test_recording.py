@@ -323,7 +323,8 @@ def pay(state):
     print(*texts)
     raise ValueError("Refused.")
 
-StateGraph(dict).add_node(pay).set_entry_point("pay").compile().invoke({})
+graph = StateGraph(dict).add_node(pay).set_entry_point("pay").compile()
+graph.invoke({})
 """
 
 
@@ -335,5 +336,7 @@ def test_keys_in_env_files_are_hidden_although_they_never_reach_the_environment(
     (tmp_path / ".env").write_text(f'\ufeffBANK = "{keys[2]}"\r\nFARES={keys[3]}', "utf-8")
     ran = run(tmp_path, PYTHON, "app/pay.py", PYTHONUTF8="1")
     assert all(key in ran.stdout for key in keys), ran
-    stored = b"".join(file.read_bytes() for file in (tmp_path / ".sgstudio").glob("runs.*"))
-    assert b"[hidden:BANK]" in stored and not [key for key in keys if key.encode() in stored]
+    assert "Refused." in sgstudio("run", app / "pay.py", "--input", "{}").err
+    for folder in (tmp_path, app):
+        stored = b"".join(file.read_bytes() for file in (folder / ".sgstudio").glob("runs.*"))
+        assert b"[hidden:BANK]" in stored and not [key for key in keys if key.encode() in stored]

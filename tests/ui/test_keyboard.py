@@ -11,9 +11,11 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLineEdit,
     QPlainTextEdit,
+    QTabBar,
 )
 
 from studio.model.records import Edge
+from studio.ui.kit.dialogs.base import Dialog
 from tests.support.canvas import arcs, project
 from tests.support.window import LEFT
 
@@ -135,3 +137,25 @@ def test_an_open_menu_keeps_its_keys_from_the_canvas(ui, mouse):
     assert ui.workspace.graph.node("b")
     menu.close()
     ui.until(ui.editor.canvas.hasFocus)
+
+
+def test_enter_presses_the_button_of_a_dialog_that_has_the_focus(ui):
+    ui.open(CHAIN)
+    for keys, accepted in ((["Return"], True), (["Tab", "Return"], False)):
+        dialog = Dialog(ui.editor.canvas.window(), "This may happen twice")
+        primary = dialog.add_buttons("Fork anyway")
+        dialog.open()
+        ui.until(primary.hasFocus)
+        ui.press(*keys)
+        assert not dialog.isVisible() and bool(dialog.result()) == accepted
+
+
+def test_a_click_on_the_evaluate_tab_lets_you_type(ui):
+    ui.open(CHAIN)
+    bar = next(x for x in ui.editor.canvas.window().findChildren(QTabBar) if "Evaluate" in tabs(x))
+    QTest.mouseClick(bar, LEFT, pos=bar.tabRect(tabs(bar).index("Evaluate")).center())
+    ui.until(ui.find("Expression", QLineEdit).hasFocus)
+
+
+def tabs(bar):
+    return [bar.tabText(at) for at in range(bar.count())]

@@ -2,25 +2,19 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
-import re
 import weakref
 from pathlib import Path
 from typing import Any
 
 from ...core.secrets import Secrets
 from ..compat.watching import WatchedLoop
-from ..secrets import known
+from ..secrets import known, remember_env_files
 from ..stepping.mistakes import fields_of
 from ..storage.journal import Journal
 
 _RECENT = 64
 """How many secrets of earlier runs stay known. Every value that is traced is searched for each."""
-_SETTING = re.compile(
-    r"""(?m)^[ \t]*(?:export +)?([\w.-]+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|(\S*))"""
-)
-"""A line of a `.env` file. The program's environment may have no library that reads one."""
 
 
 class SecretKeeper:
@@ -32,20 +26,10 @@ class SecretKeeper:
         self._places: set[str] = set()
 
     def learn_files(self, *places: str) -> None:
-        """A program may read the `.env` files at or above these places, and export nothing."""
         with Journal.lock:
             for place in [each for each in places if each not in self._places]:
                 self._places.add(place)
-                for folder in (Path(place), *Path(place).parents):
-                    with contextlib.suppress(OSError):
-                        for file in folder.glob(".env*"):
-                            self._learn_file(file)
-
-    def _learn_file(self, file: Path) -> None:
-        with contextlib.suppress(OSError):
-            text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
-            for name, *value in _SETTING.findall(text):
-                self._lasting |= _adopt(Secrets({name: "".join(value)}))
+                self._lasting |= remember_env_files(Path(place))
 
     def learn(self, loop: WatchedLoop) -> None:
         given = {key: value for key, value in loop.config.items() if key != "thread_id"}

@@ -57,6 +57,7 @@ class LineDebugging(QObject):
         shell.right.set_offered("stack", False)
         shell.bottom.add_tab("evaluate", tr("Evaluate"), self._evaluate_page, 35, self._tools)
         shell.bottom.current_changed.connect(self._tab_changed)
+        shell.bottom.bar.tabBarClicked.connect(self._tab_clicked)
         shell.commands.add(*self._commands(runs))
         view.changed.connect(self._follow)
         points.show_requested.connect(self._show_line)
@@ -83,6 +84,14 @@ class LineDebugging(QObject):
     def _tab_changed(self, tab_id: str) -> None:
         if tab_id == "evaluate":
             self._shell.bottom.setFocusProxy(self.evaluate)
+
+    def _tab_clicked(self, index: int) -> None:
+        """The click has yet to bring its tab up."""
+        QTimer.singleShot(0, self._evaluate_page, self._focus_box)
+
+    def _focus_box(self) -> None:
+        if self._shell.bottom.current == "evaluate":
+            self.evaluate.setFocus()
 
     def _commands(self, runs: RunCommands) -> list[Command]:
         shell, folder = self._shell, self._workspace.document.target.folder

@@ -10,6 +10,7 @@ from studio.core.paths import START, NodePath, is_middleware
 from studio.debugger.approvals import approval_of
 from studio.debugger.session import Session
 from studio.debugger.step_names import names_of
+from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.naming import edited_keys
 from studio.debugger.threads.steps import Branch, Step, TaskRun
 from studio.notebooks.cells import place_text
@@ -105,6 +106,7 @@ def branch_status(session: Session, branch: Branch | None, stopped: bool) -> tup
         return "warning", tr("Connection lost")
     if ended.status == "error":
         path = ended.error.path if ended.error else ()
+        path = Moment.at(branch).place_of(path) if path[1:] else path
         return "danger", tr("Failed in {node}", node=place(path)) if path else tr("Failed")
     if ended.reason == "stopped" or (stopped and branch is session.branch):
         return "muted", tr("Stopped")

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from studio.debugger.session import Session
+from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Step
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import XS, L, M, color, font, mix, tint
@@ -20,6 +21,8 @@ from studio.ui.timeline.lanes import Dot, Lane, Strand
 from studio.ui.timeline.track_grid import TrackGrid
 
 _BEND = 14
+_HALTS = {"danger": "failed", "purple": "waiting"}
+"""For the colour of a branch's end, the status of the tasks that caused it."""
 
 
 class TrackPainter:
@@ -30,6 +33,7 @@ class TrackPainter:
         self._session, self._lanes = session, grid.lanes
         self._way: dict[Lane, int] = {}
         self._column = 0
+        self._endings: dict[Lane, tuple[str, set[str]]] = {}
 
     def draw(
         self, chosen: Lane | None, column: int, upcoming: Callable[[Lane], dict[Strand, str]]
@@ -83,6 +87,18 @@ class TrackPainter:
 
     def _status_token(self, lane: Lane) -> str:
         return branch_status(self._session, lane.branch, self._view.stopped)[0]
+
+    def _ending_token(self, lane: Lane, strand: Strand) -> str:
+        """A sub-agent is not marked for the failure or the question of one beside it."""
+        if lane not in self._endings:
+            token = self._status_token(lane)
+            moment = Moment.at(lane.branch) if token in _HALTS else None
+            tasks = moment.tasks.values() if moment else ()
+            halted = {x.namespace for x in tasks if moment and moment.status[x.id] == _HALTS[token]}
+            self._endings[lane] = token, halted
+        token, halted = self._endings[lane]
+        is_own = not (strand.row and strand.dots) or strand.dots[-1].step.saved.namespace in halted
+        return token if is_own or token not in _HALTS else "muted"
 
     def _pen(self, lit: bool, row: int = 0) -> QPen:
         token = "outline" if not lit else "teal" if row else "success"
@@ -140,8 +156,8 @@ class TrackPainter:
         grid, painter = self._grid, self._painter
         slots = max(strand.last, strand.start + 1), strand.frontier
         start, at = (grid.point(slot, lane, strand.row) for slot in slots)
-        status = self._status_token(lane)
-        token = status if status in ("danger", "purple") else "faint"
+        status = self._ending_token(lane, strand)
+        token = status if status in _HALTS else "faint"
         painter.setPen(QPen(color("outline"), 1.5, Qt.PenStyle.DotLine))
         painter.drawLine(start, at)
         painter.setPen(QPen(color(token), 1.5))
@@ -155,7 +171,7 @@ class TrackPainter:
         current = lit and column == self._column and not dot.task
         token = "edge" if not lit else "teal" if strand.row else "success"
         if column == lane.end - 1 and not dot.task:
-            ending = self._status_token(lane)
+            ending = self._ending_token(lane, strand)
             token = token if ending in ("success", "muted") else ending
         elif current:
             token = "accent"

@@ -129,3 +129,33 @@ def test_a_run_fills_in_each_of_the_agents_that_one_node_runs(ui, run):
     project = ui.editor.workspace.project
     agents = [agent_of(project.graph_at(["consult", name])) for name in ("first", "second")]
     assert [[tool.name for tool in agent.tools] for agent in agents] == [["price"], ["refund"]]
+
+
+ONE_FAILS = """
+import threading
+
+tea_is_priced = threading.Event()
+
+@tool(description="Give a price.")
+def price(item: str) -> str:
+    if item == "rice":
+        tea_is_priced.wait()
+        raise KeyError(item)
+    tea_is_priced.set()
+    return "5"
+"""
+
+
+def test_only_the_lane_of_the_subagent_that_failed_is_red(ui, run):
+    (file := ui.folder / "failing.py").write_text(PROGRAM.read_text() + ONE_FAILS)
+    run.open(f"{file}:delegating")
+    ask(ui, run)
+    assert run.status == "Failed in researcher / tools"
+    track = run.parts.timeline.track
+    track.verticalScrollBar().setValue(track.verticalScrollBar().maximum())
+    image, red = track.viewport().grab().toImage(), {}
+    for (strand,) in track.lane.rows[1:]:
+        y = round(track.point_of(strand.dots[-1].step).y() * image.devicePixelRatio())
+        line = (image.pixelColor(x, y) for x in range(image.width()))
+        red[strand.title] = any(each.red() > 1.5 * each.green() for each in line)
+    assert red == {"researcher: rice": True, "researcher: tea": False}

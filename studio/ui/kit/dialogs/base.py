@@ -6,6 +6,7 @@ import asyncio
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
@@ -24,6 +25,7 @@ _FILE_DIALOG_ICONS = {
     "listModeButton": "squares-four",
     "detailModeButton": "list",
 }
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 async def answered(dialog: QDialog) -> bool:
@@ -71,12 +73,23 @@ class Dialog(QDialog):
             self.resize(max(self.minimumWidth(), self.minimumSizeHint().width()), self.height())
             self.fit_height()
         super().setVisible(visible)
+        if visible and self._focused_button():  # Enter presses the one that has the focus.
+            for each in self.findChildren(QPushButton):
+                if each.isDefault():
+                    each.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Cancel):
             self.leave()
+        elif event.key() in _ENTER and (focused := self._focused_button()):
+            focused.click()
         else:
             super().keyPressEvent(event)
+
+    def _focused_button(self) -> QPushButton | None:
+        focused = self.focusWidget()
+        in_row = isinstance(focused, QPushButton) and self.buttons.indexOf(focused) >= 0
+        return cast(QPushButton, focused) if in_row else None
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if event.spontaneous() and self.would_lose_work():
