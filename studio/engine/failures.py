@@ -9,6 +9,7 @@ import site
 import sys
 import sysconfig
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
 from ..core.errors import StudioError
@@ -142,12 +143,19 @@ def _own_module(name: str) -> Path | None:
     ):
         if "pyvenv.cfg" in files:
             folders.clear()
-        elif f"{name}.py" in files:
+        elif f"{name}.py" in files and not _imports(Path(folder, f"{name}.py"), name):
             return Path(folder, name)
         elif Path(folder).name == name and any(file.endswith(".py") for file in files):
             return Path(folder)
         folders[:] = [each for each in folders if each[0] != "." and each != "node_modules"]
     return None
+
+
+def _imports(file: Path, name: str) -> bool:
+    """A `redis.py` that imports `redis` only wraps the package."""
+    with suppress(OSError):
+        return bool(re.search(rf"(?m)^\s*(from|import) {name}\b", file.read_text(errors="replace")))
+    return False
 
 
 def _model_server(error: BaseException) -> str:

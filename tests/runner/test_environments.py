@@ -149,3 +149,10 @@ def test_a_module_of_the_users_own_is_never_taken_for_a_package(debug, tmp_path,
     with pytest.raises(StudioError, match=r"helpers is your own, in .*(lib|src), ") as raised:
         debug("import helpers").load()
     assert "install" not in str(raised.value).replace(str(tmp_path), "")
+
+
+def test_a_module_that_wraps_a_package_of_its_name_is_not_taken_for_that(debug, tmp_path):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/helpers.py").write_text("from helpers.client import Client")
+    with pytest.raises(StudioError, match="helpers is not installed"):
+        debug("import helpers").load()

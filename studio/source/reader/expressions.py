@@ -11,7 +11,9 @@ from studio.model.analysis.idioms import parameters
 from studio.model.analysis.trees import FunctionNode
 from studio.source.reader import objects, operators
 from studio.source.reader.budget import spend, spend_on
+from studio.source.reader.data.changes import CHANGES
 from studio.source.reader.externals import WIRING_METHODS, as_now
+from studio.source.reader.naming import is_tool
 from studio.source.reader.scope import Class, Function, Instance, Scope, uncertainty_about
 from studio.source.reader.values import (
     UNKNOWN,
@@ -154,7 +156,7 @@ def assign(scope: Scope, target: ast.expr, given: PlacedValue) -> dict[str, Plac
         case ast.Starred():
             return assign(scope, target.value, given)
         case ast.Attribute():
-            owner = evaluate(scope, target.value)
+            owner = _before_change(evaluate(scope, target.value))
             objects.set_attribute(scope.reader, owner, target.attr, given.value)
         case ast.Subscript():
             _store(scope, target, given)
@@ -162,7 +164,8 @@ def assign(scope: Scope, target: ast.expr, given: PlacedValue) -> dict[str, Plac
 
 
 def _store(scope: Scope, target: ast.Subscript, given: PlacedValue) -> None:
-    owners = [x for x in options(evaluate(scope, target.value)) if constant_of(x) is not None]
+    changed = _before_change(evaluate(scope, target.value))
+    owners = [x for x in options(changed) if constant_of(x) is not None]
     for owner in owners:
         if isinstance(owner, Method) and owner.name == "__dict__":
             objects.set_by_name(
@@ -183,6 +186,8 @@ def evaluate_call(scope: Scope, node: ast.Call, for_effect: bool = False) -> Sta
         owner = if_resolved(evaluate(scope, node.func.value))
         if node.func.attr in WIRING_METHODS or (node.func.attr == "compile" and not node.args):
             owner = resolved(owner)
+        if node.func.attr.startswith((*CHANGES, "register")):
+            owner, for_effect = if_resolved(_before_change(owner)), True
     callee = if_resolved(
         _attribute(scope, node.func, owner) if owner else evaluate(scope, node.func)
     )
@@ -194,14 +199,38 @@ def evaluate_call(scope: Scope, node: ast.Call, for_effect: bool = False) -> Sta
     is_running = reader.context.running
     put_off = isinstance(callee, Lazy) or (is_running and isinstance(callee, Function | Class))
     changeable = (Builder, Collection) if for_effect else Builder
-    at_risk = (isinstance(x, changeable) or _is_shared_list(x, place, is_running) for x in values)
+    at_risk = (
+        isinstance(x, changeable)
+        or _is_shared_list(x, place, is_running)
+        or (for_effect and not is_running and (isinstance(x, Instance) or is_tool(x)))
+        for x in values
+    )
     if not put_off or any(at_risk):
         return objects.call(reader, callee, given, place)
     result = reader.later(lambda: objects.call(reader, callee, given, place))
-    for value in (owner, *values) if for_effect else ():
+    for value in (owner, *values, _getter(scope, node) if for_effect else None):
         if isinstance(value, Lazy):
-            value.effects.append(result)
+            (value.effects if for_effect else value.users).append(result)
     return result
+
+
+def _before_change(value: StaticValue) -> StaticValue:
+    """Works out what was put off with the value. Its earlier changes come first."""
+    while isinstance(value, Lazy) and value.users:
+        resolved(value)
+        resolved(value.users.pop(0))
+    return value
+
+
+def _getter(scope: Scope, call: ast.Call) -> StaticValue | None:
+    """The function in `get_registry().add(tool)`, whose other callers will see the change."""
+    owner = call.func
+    while isinstance(owner, ast.Attribute):
+        owner = owner.value
+    match owner:
+        case ast.Call(ast.Name(name)):
+            return scope.lookup(name)
+    return None
 
 
 def _is_shared_list(value: StaticValue, call: Place, is_running: bool) -> bool:
@@ -216,8 +245,13 @@ def _is_shared_list(value: StaticValue, call: Place, is_running: bool) -> bool:
 def _now_or_later(
     scope: Scope, needs: list[StaticValue], compute: Callable[[], StaticValue]
 ) -> StaticValue:
-    waits = any(isinstance(if_resolved(value), Lazy) for value in needs)
-    return scope.reader.later(compute) if waits else compute()
+    awaited = [x for x in map(if_resolved, needs) if isinstance(x, Lazy)]
+    if not awaited:
+        return compute()
+    result = scope.reader.later(compute)
+    for value in awaited:
+        value.users.append(result)
+    return result
 
 
 def _is_super(node: ast.expr) -> bool:

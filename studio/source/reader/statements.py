@@ -27,6 +27,7 @@ from studio.source.reader.values import (
     Builder,
     Collection,
     Const,
+    External,
     ExternalResult,
     InsertionPoint,
     PathStep,
@@ -221,17 +222,31 @@ def _match(scope: Scope, node: ast.Match) -> Exit:
 
 
 def _try(scope: Scope, node: ast.Try | ast.TryStar) -> Exit:
-    imports = [x for x in node.body if isinstance(x, ast.Import | ast.ImportFrom)]
-    names = {alias.asname or alias.name for each in imports for alias in each.names}
-    inner = (x for handler in node.handlers for x in ast.walk(handler) if isinstance(x, ast.Name))
-    # A handler that only finds a stand-in for what is imported changes nothing else.
-    needed = any(_NEEDED.search(ast.unparse(x)) for x in imports) or (
-        len(imports) == len(node.body)
-        and all(x.id in names for x in inner if isinstance(x.ctx, ast.Store))
-    )
-    handlers = [] if needed else [handler.body for handler in node.handlers]
+    handlers = [] if _surely_imports(scope, node) else [x.body for x in node.handlers]
     leaves = _follow_interruptible(scope, node, node.body + node.orelse, handlers)
     return follow(scope, node.finalbody) or leaves
+
+
+def _surely_imports(scope: Scope, node: ast.Try | ast.TryStar) -> bool:
+    """Whether it guards imports that a run needs, or whose failure changes nothing that is read."""
+    imports = [x for x in node.body if isinstance(x, ast.Import | ast.ImportFrom)]
+    if any(_NEEDED.search(ast.unparse(x)) for x in imports):
+        return True
+    if len(imports) < len(node.body):
+        return False
+    inner = [x for handler in node.handlers for x in ast.walk(handler)]
+    if any(isinstance(x, ast.Import | ast.ImportFrom) for x in inner):
+        return True
+    # A name from a package is never taken to be there, but one from the project would be.
+    installed = {
+        alias.asname or alias.name
+        for x in imports
+        for alias in x.names
+        if isinstance(x, ast.Import)
+        or isinstance(scope.reader.imported(scope.file, x.level, x.module or ""), External)
+    }
+    stored = (x.id for x in inner if isinstance(x, ast.Name) and isinstance(x.ctx, ast.Store))
+    return installed.issuperset(stored)
 
 
 def _follow_interruptible(

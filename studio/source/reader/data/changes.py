@@ -43,26 +43,29 @@ def _changes(place: Place, name: str) -> Iterator[tuple[Place, Definition | None
 
 def _changes_import(reader: Reader, holder: Place, name: str) -> Iterator[bool]:
     """Other files may import a global and add to it."""
-    path = holder.file.path
-    module = path.parent.name if path.stem == "__init__" else path.stem
     for file, is_read in reader.files_with(name, besides=holder.file):
-        is_imported = any(
-            isinstance(x, ast.alias) and x.name == name for x in file.index.near(name)
-        )
-        for use, function in _changes(Place(file, file.tree), name):
-            is_followed = function in reader.entered if function else is_read
-            if isinstance(use.node, ast.Attribute):
-                yield not is_followed and last_name(use.node.value) == module
-            elif isinstance(use.node, ast.Name) and isinstance(use.node.ctx, ast.Load):
-                yield not is_followed and is_imported
+        aliases = [x for x in ast.walk(file.tree) if isinstance(x, ast.alias)]
+        imported = {(x.asname or x.name).rpartition(".")[2] for x in aliases}
+        own_names = {x.asname or name for x in aliases if x.name in (name, "*")}
+        for each in {name, *own_names}:
+            for use, function in _changes(Place(file, file.tree), each):
+                if function in reader.entered if function else is_read:
+                    continue
+                if isinstance(use.node, ast.Attribute):
+                    yield last_name(use.node.value) in imported
+                elif isinstance(use.node, ast.Name) and each in own_names:
+                    yield isinstance(use.node.ctx, ast.Load) or isinstance(
+                        use.parent, ast.AugAssign
+                    )
 
 
 def _is_registry(reader: Reader, use: Place, method: Definition) -> bool:
     """Whether it is a method of a global object, which a file that was not read calls too."""
+    held = [(name, x) for scope, name, x in reader.bindings if scope and scope.parent is None]
+    held += (("", x) for x in reader.kept.values())  # Any file may get these by a call.
     shared = {
         name
-        for scope, name, value in reader.bindings
-        if scope and scope.parent is None
+        for name, value in held
         for each in options(value, if_resolved)
         if isinstance(each, Instance) and each.of.scope.region.holds(use)
     }
