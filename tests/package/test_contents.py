@@ -305,7 +305,7 @@ def test_dependencies_are_those_that_the_code_uses(shop, tmp_path):
     assert notes == ["Add the package that provides “house_style” to pyproject.toml."]
     sgstudio("export", EXAMPLES["repair-desk"], "-o", tmp_path / "desk")
     reading = ["chardet", "langchain-core", "langchain-text-splitters"]
-    assert dependencies(tmp_path / "desk") == [*reading, *base]
+    assert dependencies(tmp_path / "desk") == sorted([*reading, *base, "pydantic"])
 
 
 def test_a_project_with_a_real_model_passes_its_smoke_test_without_a_key(shop):

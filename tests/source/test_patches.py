@@ -237,7 +237,10 @@ def test_every_kind_drops_in(canvas, kind):
     if kind in ROUTERS:
         start_router(page.project, kinds(), page.graph, "write", kind[7:], "archive")
     else:
-        editing.add_node_of_kind(page.project, kinds(), page.graph, kind, name="new")
+        with page.project.edit("Add"):
+            node = editing.add_node_of_kind(page.project, kinds(), page.graph, kind, name="new")
+            if kind == "structured":  # This state has no conversation for it to read.
+                edits.configure(page.project, page.graph, node, {"prompt": "{draft}"})
     page.document.save()
     builder = load(page.document).builder
     assert builder.branches["write"] if kind in ROUTERS else "new" in builder.nodes
