@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from studio.model.records import Edge
 from studio.ui.kit.dialogs.base import Dialog
+from studio.ui.kit.notices import banner
 from tests.support.canvas import arcs, project
 from tests.support.window import LEFT
 
@@ -143,6 +144,7 @@ def test_enter_presses_the_button_of_a_dialog_that_has_the_focus(ui):
     ui.open(CHAIN)
     for keys, accepted in ((["Return"], True), (["Tab", "Return"], False)):
         dialog = Dialog(ui.editor.canvas.window(), "This may happen twice")
+        dialog.body.addWidget(banner("The tool book ran once", "warning"))
         primary = dialog.add_buttons("Fork anyway")
         dialog.open()
         ui.until(primary.hasFocus)

@@ -6,7 +6,7 @@ import asyncio
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import cast
+from typing import TypeGuard
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
@@ -73,23 +73,25 @@ class Dialog(QDialog):
             self.resize(max(self.minimumWidth(), self.minimumSizeHint().width()), self.height())
             self.fit_height()
         super().setVisible(visible)
-        if visible and self._focused_button():  # Enter presses the one that has the focus.
+        if visible and not self.focusWidget() and all(map(self._in_button_row, self._tab_stops())):
             for each in self.findChildren(QPushButton):
                 if each.isDefault():
-                    each.setFocus()
+                    each.setFocus()  # Qt would choose Cancel, which Enter would then press.
+
+    def _tab_stops(self) -> list[QWidget]:
+        usable = (x for x in self.findChildren(QWidget) if x.isVisible() and x.isEnabled())
+        return [each for each in usable if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Cancel):
             self.leave()
-        elif event.key() in _ENTER and (focused := self._focused_button()):
+        elif event.key() in _ENTER and self._in_button_row(focused := self.focusWidget()):
             focused.click()
         else:
             super().keyPressEvent(event)
 
-    def _focused_button(self) -> QPushButton | None:
-        focused = self.focusWidget()
-        in_row = isinstance(focused, QPushButton) and self.buttons.indexOf(focused) >= 0
-        return cast(QPushButton, focused) if in_row else None
+    def _in_button_row(self, widget: QWidget | None) -> TypeGuard[QPushButton]:
+        return isinstance(widget, QPushButton) and self.buttons.indexOf(widget) >= 0
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if event.spontaneous() and self.would_lose_work():
