@@ -241,7 +241,7 @@ class CasesPanel(QWidget):
         if problem := self._unreadable or self.evaluating.problem:
             self._problem.addLayout(column(banner(problem, "error"), margin=S))
         elif any(map(self._is_stale, self._cases)):
-            said = tr("The graph has changed since the stale results. Run those cases again.")
+            said = tr("The stale results are of other code or models. Run those cases again.")
             self._problem.addLayout(column(banner(said, "warning"), margin=S))
         self.table.viewport().update()
         self._show_estimate()
