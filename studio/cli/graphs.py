@@ -122,12 +122,12 @@ def graph(
     if output is None and chosen == "png":
         raise StudioError(ErrorCode.REQUEST, "A PNG needs a file. Add -o FILE.png.")
     root, file = document.project.root, Output(output, document, overwrite) if output else None
-    words = partial(route_text, document.project, document.kinds, root)
     if chosen in ("svg", "png"):
         data = _draw(document, chosen)
     elif chosen == "json":
-        data = f"{json.dumps(pictures.as_json(root, words), ensure_ascii=False)}\n".encode()
+        data = f"{json.dumps(pictures.as_json(root), ensure_ascii=False)}\n".encode()
     else:
+        words = partial(route_text, document.project, document.kinds, root)
         data = f"{pictures.as_mermaid(root, words).rstrip()}\n".encode()
     if file:
         file.write(data)

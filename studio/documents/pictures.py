@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 from studio.model.agents import agent_of, is_called
@@ -14,15 +15,7 @@ from studio.protocol.graphs import AgentInfo
 _ARROWS = {EdgeKind.NORMAL: "-->", EdgeKind.JOIN: "==>"}
 
 
-Wording = Callable[[Edge], str]
-"""Gives the words on an edge, such as a rule's condition."""
-
-
-def _label(edge: Edge) -> str:
-    return edge.label
-
-
-def as_json(graph: Graph, words: Wording = _label) -> dict[str, Any]:
+def as_json(graph: Graph) -> dict[str, Any]:
     """A sub-agent is no node of the graph, so only `agent` lists it."""
     agent = agent_of(graph)
     nodes = [node.name for node in graph.nodes if not (agent and is_called(node))]
@@ -34,7 +27,6 @@ def as_json(graph: Graph, words: Wording = _label) -> dict[str, Any]:
                 "to": edge.target,
                 "kind": edge.kind.value,
                 "label": edge.label or None,
-                **({"text": words(edge)} if words(edge) != edge.label else {}),
             }
             for edge in graph.edges
             if edge.target in (*TERMINALS, *nodes) or not agent
@@ -66,7 +58,8 @@ def unknown_targets(graph: Graph) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def as_mermaid(graph: Graph, words: Wording = _label) -> str:
+def as_mermaid(graph: Graph, words: Callable[[Edge], str] = attrgetter("label")) -> str:
+    """`words` gives the text on an edge, such as a rule's condition."""
     names = dict.fromkeys([TERMINALS[0], *(node.name for node in graph.nodes), *graph.nx])
     ids = {name: f"n{index}" for index, name in enumerate(names)}
     lines = []

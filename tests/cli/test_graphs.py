@@ -97,6 +97,15 @@ def test_every_spelling_of_a_graph_has_its_threads_and_no_others(file, tmp_path)
     assert refused.status == 2 and "belongs to app/agent.py:graph" in refused.err
 
 
+def test_spaces_and_quotes_in_a_factorys_call_make_no_other_graph(tmp_path):
+    made = "create_agent(FakeListChatModel(responses=['hi']), name=name)"
+    file = write_program(tmp_path, f"{TWO}\ndef build(name):\n    return {made}")
+    given = "--thread", "t", "--input", {"messages": ["hi"]}
+    assert sgstudio("run", f"{file}:build(name='a')", *given).status == 0
+    assert stored(f'{file}:build( name = "a" )') == (["t"], 1)
+    assert stored(f"{file}:build(name='b')") == ([], 0)
+
+
 @pytest.mark.parametrize("text", [TWO, UNREAD], ids=["read", "unread"])
 def test_threads_that_name_only_their_file_go_to_the_graph_that_they_fit(text, file, tmp_path):
     write_program(file.parent, text)

@@ -18,6 +18,7 @@ import sqlite3
 import subprocess
 import sys
 import threading
+import time
 import traceback
 import weakref
 from concurrent.futures import ThreadPoolExecutor
@@ -289,6 +290,11 @@ def locked():
     with contextlib.closing(sqlite3.connect(file)) as db:
         db.execute("BEGIN IMMEDIATE")
         print([graph.invoke({}, on(f"locked {number}"))["log"][0] for number in range(3)])
+        db.rollback()
+        # Steps that still wait would share the fate of the next scene's.
+        last = "SELECT 1 FROM threads WHERE name = 'locked 2' AND status = 'done'"
+        while not db.execute(last).fetchall():
+            time.sleep(0.01)
 
 
 def deleted():

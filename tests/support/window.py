@@ -56,6 +56,7 @@ class Driver:
         # QTest's events run due tasks too. As in the program, the loop counts as running then,
         # which it would not after `run_until_complete`.
         asyncio._set_running_loop(self.loop)
+        assert not asyncio.current_task(), "A wait inside a wait would never end."
         # pytest's own time limit cannot break out of Qt's loop.
         task, waiting = self.loop.create_task(asyncio.wait_for(coroutine, 90)), QEventLoop()
         task.add_done_callback(lambda _: waiting.quit())

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from studio.core.errors import ErrorCode, suppressed
+from studio.model.analysis.trees import parse
 from studio.model.project import ROOT
 from studio.model.records import EdgeKind
 from studio.source.reader.discovery import FoundGraph, discover, resolve
@@ -47,7 +49,7 @@ def owners(target: Target, stored: Sequence[Stored]) -> list[str]:
 
 def is_same(module: Scope, one: FoundGraph, other: FoundGraph) -> bool:
     """Whether two entries give one graph. Two variables that one factory filled do not."""
-    if one.entry.removesuffix("()") == other.entry.removesuffix("()"):
+    if _spelling(one.entry) == _spelling(other.entry):
         return True
     values = [value and resolved(value) for value in (module.find(x.entry) for x in (one, other))]
     are_variables = all(value and not isinstance(value, Function) for value in values)
@@ -59,6 +61,11 @@ def is_same(module: Scope, one: FoundGraph, other: FoundGraph) -> bool:
         return False
     wiring = ([call for call in x.calls if call.method != "compile"] for x in (one, other))
     return signature(next(wiring)) == signature(next(wiring))
+
+
+def _spelling(entry: str) -> str:
+    """The same for any spacing and quotes."""
+    return (ast.unparse(tree) if (tree := parse(entry)) else entry).removesuffix("()")
 
 
 def _is_defined(module: Scope, entry: str) -> bool:

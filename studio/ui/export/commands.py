@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
@@ -14,6 +15,7 @@ from studio.documents.outputs import Output, refuse_own_file
 from studio.documents.pictures import as_mermaid
 from studio.model.adopt import copy_of
 from studio.model.kinds import identifier
+from studio.model.kinds.routes import route_text
 from studio.ui.export.package_dialog import export_package
 from studio.ui.export.picture import picture_of
 from studio.ui.kit.dialogs.base import ask
@@ -54,7 +56,9 @@ async def picture(shell: Shell, suffix: str) -> None:
 
 async def mermaid(shell: Shell) -> None:
     if output := await _ask(shell, "mmd", "Mermaid"):
-        output.write(as_mermaid(shell.workspace.graph).encode())
+        document, graph = shell.workspace.document, shell.workspace.graph
+        words = partial(route_text, document.project, document.kinds, graph)
+        output.write(as_mermaid(graph, words).encode())
         _announce(shell, output)
 
 

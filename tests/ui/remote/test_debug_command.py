@@ -149,9 +149,11 @@ def test_an_edited_fork_is_kept_beside_the_programs_own_run(ui, tmp_path, monkey
     field = ui.find("prices", QPlainTextEdit, dialog)
     field.setPlainText(field.toPlainText().replace("2.50", "3.75").replace("tea", "pot"))
     ui.click("Fork and run", dialog)
-    ui.until(lambda: ui.dialog() is not dialog)
-    ui.click("Fork in the program", ui.dialog())
-    ui.until(lambda: len(run.session.thread.branches) == 2 and run.session.ended)
+    ui.click("Fork in the program")
+    ui.until(lambda: len(run.session.thread.branches) == 2 and run.session.paused)
+    ui.activate(ui.window)
+    ui.press("F5")  # The breakpoint holds the fork too.
+    ui.until(lambda: run.session.ended)
     edited = repr({1: Decimal("3.75"), 2: {"pot"}})
     assert run.values["seen"] == edited
 
