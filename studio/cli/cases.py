@@ -30,7 +30,7 @@ from studio.cli.arguments import (
 from studio.cli.driving import Driver, drive
 from studio.cli.experiments.reports import cases_text
 from studio.cli.graphs import open_target
-from studio.cli.questions import agreed, refused
+from studio.cli.questions import agreed, point_out_unknown, refused
 from studio.cli.text import seconds
 from studio.cli.threads import stored
 from studio.cli.tracing import BranchNumber, find_branch
@@ -46,6 +46,7 @@ from studio.documents.outputs import Output
 from studio.evals import exports
 from studio.evals.case_store import SavedCases, case_of
 from studio.evals.cases import Case
+from studio.evals.effects import names_in
 from studio.evals.results import Evaluation, Evaluations, Result
 from studio.evals.running import CasePlan, Evaluator
 from studio.evals.staleness import Staleness
@@ -148,6 +149,8 @@ def test(
         outputs = [Output(path, document, overwrite) if path else None for path in (junit, table)]
         evaluations: list[Evaluation] = []
         allowed, unallowed = set(allow_effects or ()), set[str]()
+        if document.target.is_project:
+            point_out_unknown(allow_effects or (), names_in(document))
         latest = Evaluations(session.history).latest()
         likely = estimate(chosen, plans, session.options, latest, max_calls or 0)
         if likely.calls:

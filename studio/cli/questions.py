@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from typer import confirm
 
 from studio.cli.text import brief, command_line
 from studio.core.errors import ErrorCode, StudioError
-from studio.core.paths import path_text
+from studio.core.hints import did_you_mean
+from studio.core.paths import parse_path, path_text
 from studio.debugger.approvals import FOR_ALL, Approval, approval_of, asking_agent
 from studio.debugger.threads.moment import Moment
 from studio.evals.effects import refusal
@@ -96,6 +97,14 @@ def agreed(effects: Mapping[str, str]) -> list[str]:
     for name, does in effects.items():
         print(f"  {name}: {does or 'hand-written, so it may have an effect'}", file=sys.stderr)
     return list(effects) if confirm("Run these for real, again and again?", err=True) else []
+
+
+def point_out_unknown(allowed: Iterable[str], known: set[str]) -> None:
+    """It is no error, since a tool may be made only during a run, and a slip allows nothing."""
+    for name in (name for given in allowed for name in parse_path(given)):
+        if name not in known and name != "all":
+            unknown = f"Warning: --allow-effects “{name}” names no known node or tool."
+            print(f"{unknown} {did_you_mean(name, [*known, 'all'])}".strip(), file=sys.stderr)
 
 
 def refused(names: list[str]) -> int:

@@ -116,7 +116,10 @@ class RunRules:
     @property
     def followed(self) -> Step | None:
         """The step at which the session's branch stands."""
-        return self._held_at or (self.session.branch.head if self.session.branch else None)
+        if (branch := self.session.branch) is None:
+            return None
+        failed = Moment.at(branch).failed_step if branch.ended and branch.ended.error else None
+        return self._held_at or failed or branch.head
 
     @property
     def _held_at(self) -> Step | None:

@@ -36,6 +36,11 @@ def consent_for(document: Document, allowed: Iterable[str], only_known: bool = F
     return Consent(list(allowed), nodes, tools)
 
 
+def names_in(document: Document) -> set[str]:
+    """The nodes and tools of a drawn project."""
+    return {part.name for part in _parts(document)}
+
+
 def refusal(names: list[str]) -> StudioError:
     message = Text(
         "These may have an effect outside the graph, and are repeated only if you allow it: "

@@ -7,7 +7,7 @@ import contextlib
 import time
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import ClassVar, Literal, TypeVar
 
 from studio.core.errors import ErrorCode, StudioError
@@ -17,6 +17,7 @@ from studio.debugger.intent import Intent, pins_for
 from studio.debugger.replay.script import Turn
 from studio.debugger.session import Session
 from studio.debugger.threads import prices
+from studio.debugger.threads.built_agents import with_built_agents
 from studio.debugger.threads.steps import Branch, TaskRun
 from studio.debugger.threads.trace import Trace
 from studio.documents import Document
@@ -32,6 +33,7 @@ from studio.experiments.spending import Spending
 from studio.protocol import database, wire
 from studio.protocol.evals import ExperimentBegan, ExperimentEnded, Point, RerunEnded, Stop
 from studio.protocol.events import Event, Notice, RunStarted
+from studio.protocol.graphs import GraphInfo
 from studio.protocol.requests import Breakpoint
 
 T = TypeVar("T")
@@ -94,6 +96,16 @@ class Experiment(ABC):
     def _conclude(self) -> None:
         """Fill in the verdict, also after a stop."""
         return
+
+    def known_names(self) -> set[str]:
+        """What `allowed` can name, as far as the document and the thread's runs tell."""
+        thread, names = self._thread, effects.names_in(self._document)
+        for task in thread.tasks.values():
+            names.update(task.path, task.place, task.called, (use.tool for use in task.uses))
+        for digest in {step.run.version for step in thread.steps.values()}:
+            if version := self._session.history.version(digest):
+                names.update(_names_in(with_built_agents(version.shape, digest, thread)))
+        return names
 
     async def plan(self) -> Plan:
         """It runs nothing."""
@@ -252,3 +264,12 @@ class Experiment(ABC):
         self._session.history.catch_up(self._thread)
         self._session.backend.on_events([])
         self._on_change()
+
+
+def _names_in(shape: GraphInfo) -> Iterator[str]:
+    for node in shape.parts:
+        yield node.name
+        yield from _names_in(node.graph) if node.graph else ()
+    if agent := shape.agent:
+        yield from (tool.name for tool in agent.tools)
+        yield from (f"{part.node}.{hook}" for part in agent.middleware for hook in part.own_hooks)

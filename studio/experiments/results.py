@@ -7,8 +7,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from studio.core.paths import path_text
+from studio.core.paths import NodePath, path_text
 from studio.core.text import Text
+from studio.debugger.step_names import task_names
 from studio.debugger.threads.steps import Branch, Step, TaskRun
 from studio.debugger.threads.thread import Thread
 from studio.experiments.statistics import wilson
@@ -111,16 +112,25 @@ class Results:
             return None
         point, branches = self.began.points[number], {b.id: b for b in self.thread.branches}
         step = self.thread.steps[point.step]
-        failed = next(
+        failed = self._task_at(point)
+        branch = next(branches[r.branch] for r in self.reruns if r.point == number and r.passed)
+        tasks = (task for task in reversed(branch.items) if isinstance(task, TaskRun))
+        twin = next((task for task in tasks if task.id == failed.id), None)
+        return DecidingStep(point, step, failed, twin, branch)
+
+    def step_after(self, point: Point) -> tuple[int, NodePath, str]:
+        """The number, graph and name that the timeline has for the step of a point's node."""
+        task = self._task_at(point)
+        start = task.step or self.thread.steps[point.step]
+        return max(start.saved.number + 1, 0), start.place, ", ".join(task_names(task))
+
+    def _task_at(self, point: Point) -> TaskRun:
+        return next(
             task
             for branch in self.thread.branches
             for task in branch.items
             if isinstance(task, TaskRun) and task.index == point.task
         )
-        branch = next(branches[r.branch] for r in self.reruns if r.point == number and r.passed)
-        tasks = (task for task in reversed(branch.items) if isinstance(task, TaskRun))
-        twin = next((task for task in tasks if task.id == failed.id), None)
-        return DecidingStep(point, step, failed, twin, branch)
 
     def output_of(self, task: TaskRun) -> Any:
         """What a task wrote, as plain data without secrets."""
@@ -130,7 +140,11 @@ class Results:
     def verdict(self) -> str:
         """What a search found, or why it blames nothing."""
         if found := self.deciding():
-            return Text("“{node}” decided it.", node=path_text(found.point.place))
+            number, _, name = self.step_after(found.point)
+            node = path_text((*found.point.place[:-1], name))
+            if len({p.task for p in self.began.points if p.place == found.point.place}) > 1:
+                return Text("“{node}” decided it, at step {n}.", node=node, n=number)
+            return Text("“{node}” decided it.", node=node)
         return {
             "start": Text("It fails from the start, so no step is to blame."),
             "gradual": Text("No one step decides it: the chance of passing falls over several."),

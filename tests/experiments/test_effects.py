@@ -37,8 +37,8 @@ def paid(tmp_path):
 def test_a_live_case_posts_only_when_allowed_and_a_replayed_one_never(tmp_path, paid):
     cases = tmp_path / "own.jsonl"
     cases.write_text(json.dumps({"input": {}, "expect": [{"status": "error"}]}))
-    refused = sgstudio("test", tmp_path, cases)
-    assert (refused.status, paid()) == (2, 0)
+    refused = sgstudio("test", tmp_path, cases, "--allow-effects", "pays")
+    assert (refused.status, paid()) == (2, 0) and "Did you mean “pay”?" in refused.err
     assert "--allow-effects pay" in refused.err and "0 of 1 passed" in refused.out
     sgstudio("run", tmp_path, "--input", {}, "--thread", "t", "--record")
     sgstudio("cases", tmp_path, "--from-thread", "t")
@@ -53,7 +53,10 @@ def test_reruns_post_only_when_allowed(tmp_path, paid):
     times = "fork", tmp_path, "--thread", "t", "--from-node", "look", "--times", 3
     assert (sgstudio(*times).status, paid()) == (2, 1)
     assert (sgstudio(*times, "--alone").status, paid()) == (0, 1)
-    assert (sgstudio(*times, "--allow-effects", "pay").status, paid()) == (0, 4)
+    slip = sgstudio(*times, "--allow-effects", "pya")
+    assert (slip.status, paid()) == (2, 1) and "Did you mean “pay”?" in slip.err
+    allowed = sgstudio(*times, "--allow-effects", "pay")
+    assert (allowed.status, paid()) == (0, 4) and "Warning" not in allowed.err
 
 
 def test_a_coding_agent_repeats_and_blames_whatever_its_breakpoints(bench):

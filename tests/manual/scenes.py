@@ -203,7 +203,9 @@ def why_it_went_wrong(stage):
     reruns.allow(run, dialog)
     stage.show("why-ask")
     reruns.begin(run, dialog)
-    assert reruns.results(run).rows[0].text == "“model” decided it."
+    assert reruns.results(run).rows[0].text == "“model” decided it, at step 6."
+    assert "Step 8: refund" in [row.title for row in reruns.shares(reruns.results(run))]
+    assert run.status == "Looking back at Step 4: find_order (first run)"
     stage.show("why-found")
     run.command("show.timeline")
     dialog = reruns.ask(run, "Run many times…")

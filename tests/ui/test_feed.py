@@ -1,8 +1,8 @@
 """The list view behind State, Chat, Trace, Memory and Cases."""
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAccessible
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QAccessible, QContextMenuEvent, QHoverEvent
 from PySide6.QtTest import QAbstractItemModelTester, QTest
 from PySide6.QtWidgets import QApplication
 
@@ -133,3 +133,15 @@ def test_a_card_still_holds_its_text_after_the_width_changes(feed):
     for width in (400, 420, 440, 600):
         feed.setFixedWidth(width)
         assert feed.box_of(0).bottom() > feed.texts_of(0)[-1].box.bottom()
+
+
+def test_a_rows_buttons_go_when_its_menu_closes(ui, feed):
+    feed.show_rows([card(0, actions=[RowAction("pencil", "Edit", print)])])
+    view, buttons = feed.viewport(), feed.buttons_of(0)[0][1].toRect().adjusted(4, 4, -4, -4)
+    plain, at = view.grab(buttons).toImage(), feed.box_of(0).center()
+    QApplication.sendEvent(view, QHoverEvent(QEvent.Type.HoverMove, at, at, at))
+    assert view.grab(buttons).toImage() != plain
+    reason = QContextMenuEvent.Reason.Mouse
+    feed.contextMenuEvent(QContextMenuEvent(reason, at.toPoint(), at.toPoint()))
+    QApplication.activePopupWidget().close()
+    assert view.grab(buttons).toImage() == plain

@@ -24,7 +24,7 @@ from studio.cli.arguments import (
 from studio.cli.driving import Driver, drive
 from studio.cli.experiments import reports
 from studio.cli.graphs import open_target
-from studio.cli.questions import agreed, refused
+from studio.cli.questions import agreed, point_out_unknown, refused
 from studio.cli.threads import read_thread, stored
 from studio.cli.tracing import BranchNumber, branch_of, parse_prompt
 from studio.core.errors import ErrorCode, StudioError
@@ -153,7 +153,9 @@ async def _conduct(experiment: Experiment, how: RunArguments, many: ExperimentAr
         raise StudioError(
             ErrorCode.REQUEST, "Reruns do not pause. Leave out the breakpoints and the steps."
         )
-    experiment.allowed.update(many.allowed or ())
+    if many.allowed:
+        point_out_unknown(many.allowed, experiment.known_names())
+        experiment.allowed.update(many.allowed)
     plan, results = await experiment.plan(), experiment.results
     if many.plan:
         print(to_json(dataclasses.asdict(plan)) if how.as_json else reports.plan_text(plan, True))

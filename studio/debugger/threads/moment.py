@@ -56,8 +56,18 @@ class Moment:
 
     @property
     def step(self) -> Step | None:
-        """The newest step that is still going on, else the top graph's."""
-        return next(iter(self.live), self.root)
+        """The step that failed, else the newest that is still going on, else the top graph's."""
+        return self.failed_step or next(iter(self.live), self.root)
+
+    @property
+    def failed_step(self) -> Step | None:
+        """Where the node began that ended the run. A subgraph beside it may have a newer step."""
+        error = self.branch.ended.error if self.branch.ended and self.index == NOW else None
+        if error is None:
+            return None
+        failed = (task for task in self.tasks.values() if self.status[task.id] == "failed")
+        namespaces = {task.namespace for task in failed if task.path == error.path}
+        return next((step for step in self.live if step.saved.namespace in namespaces), None)
 
     @property
     def finished(self) -> bool:

@@ -137,4 +137,5 @@ def _is_before_node(step: Step) -> bool:
 def _start_title(step: Step) -> str:
     if not step.saved.next:
         return step_number(step)
-    return tr("{nodes} (after {step})", nodes=name_list(step.saved.next), step=step_number(step))
+    before = step_number(step.unfolded)
+    return tr("{nodes} (after {step})", nodes=name_list(step.saved.next), step=before)

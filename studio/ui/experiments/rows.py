@@ -18,7 +18,7 @@ from studio.ui.kit.feed.diff_rows import marked_pair
 from studio.ui.kit.feed.rows import LINE, Block, Caption, CardRow, Row, RowAction
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import M, color, tint
-from studio.ui.run.words import branch_name, place, step_number
+from studio.ui.run.words import branch_name, numbered
 from studio.ui.values.messages import LONG, SHORT, message_card, read_message
 from studio.ui.values.outcomes import outcome_text, outcome_token, rate_token, share_text
 from studio.ui.values.shapes import opening
@@ -90,7 +90,8 @@ def search_rows(results: Results, select: Select) -> Iterator[Row]:
         yield Caption(title, click=partial(select, passed.head))
     yield Caption(tr("PASSES WHEN RUN AGAIN FROM BEFORE"))
     for rate in results.rates():
-        title = f"{place(rate.point.place)}  ·  {step_number(rate.step)}"
+        number, graph, name = results.step_after(rate.point)
+        title = f"{numbered(number, graph)}: {name}"
         if rate.errors:
             title += "  ·  " + tr("errors: {n}", n=rate.errors)
         yield ShareRow(

@@ -140,9 +140,11 @@ class AgentMarks:
         if own.state is not NodeState.DONE:
             work = self._work[card][_owner(path[-1])]
             work.state, work.error = own.state, own.message
+        # A hook that follows the model is next on its own row, while the model itself is done.
+        is_over = is_approving or (own.state is NodeState.NEXT and _follows_model(path[-1]))
         self._marks[card] = replace(
             mark,
-            state=_most_urgent(mark.state, NodeState.DONE if is_approving else own.state),
+            state=_most_urgent(mark.state, NodeState.DONE if is_over else own.state),
             seconds=mark.seconds and mark.seconds + (own.seconds or 0),
             message=mark.message or own.message,
             warning="\n".join(filter(None, (mark.warning, own.warning))),
@@ -197,6 +199,10 @@ def _name(part: AgentPart) -> str:
 def _owner(node: str) -> str:
     """The middleware that a node belongs to."""
     return node.rpartition(".")[0] or node
+
+
+def _follows_model(node: str) -> bool:
+    return node.endswith((".after_model", ".after_agent", "post_model_hook"))
 
 
 def _most_urgent(*states: NodeState | None) -> NodeState | None:

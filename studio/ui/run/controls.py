@@ -258,7 +258,8 @@ class Controls(QObject):
         elif view.obstacle:
             token, status = "danger", tr("The run could not start")
         elif view.selected and view.in_past:
-            where = f"{step_title(view.selected)} ({branch_name(view.selected.branch)})"
+            step = view.as_drawn(view.selected)
+            where = f"{step_title(step)} ({branch_name(step.branch)})"
             token, status = "accent", tr("Looking back at {step}", step=where)
         self._dot.set("circle-fill", token)
         self.status.setText(status.partition("\n")[0][:160])

@@ -40,7 +40,8 @@ class EditDialog(FormDialog):
     def __init__(
         self, page: Page, session: Session, view: RunView, runs: RunCommands, step: Step, title: str
     ) -> None:
-        text = tr("{step}. The change starts a new branch; this one stays.", step=step_title(step))
+        named = step_title(view.as_drawn(step))
+        text = tr("{step}. The change starts a new branch; this one stays.", step=named)
         super().__init__(page, title, text)
         self.keep_routes = QCheckBox(tr("Keep the routes"))
         if step.made.tasks:
@@ -125,13 +126,16 @@ class StateEditor:
 
     async def edit_state(self, step: Step) -> None:
         dialog, types = self._dialog(step, tr("Edit the state")), self._types(step)
-        chats, fields = [], []
+        chats: list[str] = []
+        fields: list[Callable[[], QWidget]] = []
+        private: list[Callable[[], QWidget]] = []
         for key in {**types, **step.state}:
             value = self._view.value_at(step, key)
+            field = partial(dialog.field, (key,), value, note=types.get(key, ""))
             if value is not None and holds_messages(value):
                 chats.append(key)
             else:
-                fields.append(partial(dialog.field, (key,), value, note=types.get(key, "")))
+                (private if self._view.is_private(step, key) else fields).append(field)
         if fields:
             dialog.add(Collapsible(fields))
         if payloads := self._payload_fields(dialog, step):
@@ -139,6 +143,8 @@ class StateEditor:
         if chats:
             text = tr("To change a message, point at it in the State panel and press its pencil.")
             dialog.add(titled(", ".join(chats), label(text, "hint", wrap=True)))
+        if private:
+            dialog.add(Collapsible(private, folded=tr("Private keys ({n})", n=len(private))))
         await answered(dialog)
 
     async def edit_value(self, step: Step, path: Path, value: Value | None) -> None:

@@ -18,7 +18,7 @@ from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.base import Dialog, answered, ask
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.lists import Entry, EntryList, SearchBox
-from studio.ui.kit.page import Page
+from studio.ui.kit.page import Page, copy_text
 from studio.ui.kit.theme import M, color, draw_glyph, font, icon
 from studio.ui.kit.widgets import Menu, caption, draw_text, label, styled
 from studio.ui.run.commands import RunCommands
@@ -91,6 +91,15 @@ class ThreadPicker(QPushButton):
                 stored,
             ),
             Command(
+                "thread.copy_id",
+                tr("Copy the thread’s id"),
+                lambda: copy_text(self, session.thread.id),
+                "thread/threads",
+                "",
+                "copy",
+                stored,
+            ),
+            Command(
                 "thread.export",
                 tr("Export thread…"),
                 self._export,
@@ -132,7 +141,7 @@ class ThreadPicker(QPushButton):
             self._view.report(error)
             recent = []
         for info in recent:
-            text = f"{caption(info.name or info.id)}\t{when(info.updated)}"
+            text = f"{caption(info.name or info.id)}\t{caption(_detail(info))}"
             action = menu.addAction(icon(*look(info)), text)
             action.setFont(font(13, 600 if info.id == self._session.thread.id else 400))
             action.triggered.connect(
@@ -206,7 +215,7 @@ class _SearchDialog(Dialog):
                         one.name or one.id,
                         self.accept,
                         *look(one),
-                        when(one.updated),
+                        _detail(one),
                         value=one.id,
                     )
                     for one in found
@@ -219,6 +228,12 @@ class _SearchDialog(Dialog):
 
 def look(info: ThreadInfo) -> tuple[str, str]:
     return _LOOKS.get(info.status, _LOOKS["paused"])
+
+
+def _detail(info: ThreadInfo) -> str:
+    """The command line knows a thread by its id, which a name would hide."""
+    time_text = when(info.updated)
+    return time_text if info.name in ("", info.id) else f"{info.id}  ·  {time_text}"
 
 
 def when(seconds: float) -> str:

@@ -51,7 +51,7 @@ async def run_alone(
     retry = partial(run_alone, shell, session, view, runs, path)
     work = runs.attempt(lambda: session.try_node(step, path[-1]), retry)
     if trial := await shell.working(tr("Running {node} alone…", node=place(path)), work):
-        await answered(TrialDialog(shell, path, step, trial))
+        await answered(TrialDialog(shell, path, view.as_drawn(step), trial))
 
 
 class TrialDialog(Dialog):

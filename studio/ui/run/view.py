@@ -12,9 +12,11 @@ from PySide6.QtWidgets import QWidget
 from studio.core.errors import StudioError
 from studio.core.paths import NodePath
 from studio.debugger.run_rules import RunRules, comes_to_rest
+from studio.debugger.summaries.agent_state import private_keys
 from studio.debugger.summaries.timings import Timings
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Branch, Step
+from studio.debugger.threads.thread import WHOLE_STATE
 from studio.debugger.threads.values import Value
 from studio.protocol.events import Event, Failure, InputAsked, Notice, RunEnded, RunStarted
 from studio.ui.run.notice_index import NoticeIndex
@@ -51,6 +53,7 @@ class RunView(QObject):
         self.cards: dict[Hashable, QWidget] = {}
         """What the run needs from the user. They move to the tab in sight, with what was typed."""
         self.value = lru_cache(64)(self._value)
+        self._private_keys = lru_cache(8)(self._find_private_keys)
         self._timings = lru_cache(4)(lambda branch: Timings(self.session.thread, branch))
         self._thread, self._info = self.session.thread, self.session.info
         self._notices = NoticeIndex()
@@ -111,6 +114,14 @@ class RunView(QObject):
         """What the runner pointed out in the run that leads to the shown step."""
         return self._notices.at(self.session.thread, self.moment) if self.moment else []
 
+    def as_drawn(self, step: Step) -> Step:
+        """The step that stands for this one on the timeline, where middleware may be folded."""
+        return step if self.session.options.shows_middleware else step.unfolded
+
+    def is_private(self, step: Step, key: str) -> bool:
+        is_underscored = key.startswith("_") and key not in WHOLE_STATE
+        return is_underscored or key in self._private_keys(step.run.version)
+
     def value_at(self, step: Step | None, key: str) -> Value | None:
         return self.value(step.state[key]) if step and key in step.state else None
 
@@ -157,6 +168,12 @@ class RunView(QObject):
             self._info = session.info
             self.graph_loaded.emit(session.info)
         self.changed.emit()
+
+    def _find_private_keys(self, version: str) -> set[str]:
+        """The run's own version tells them, since a thread is shown before any code is loaded."""
+        history = self.session.history
+        found = history.version(version) if version and history.file.exists() else None
+        return private_keys(found.shape) if found else set()
 
     def _value(self, packed: bytes) -> Value:
         return self.session.thread.value(packed)

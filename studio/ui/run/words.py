@@ -67,9 +67,12 @@ def _was_approval(task: TaskRun) -> bool:
 
 
 def step_number(step: Step) -> str:
-    number = max(step.saved.number, 0)
-    if step.saved.namespace:
-        return tr("Step {n} in {graph}", n=number, graph=place(step.place))
+    return numbered(max(step.saved.number, 0), step.place)
+
+
+def numbered(number: int, graph: NodePath) -> str:
+    if graph:
+        return tr("Step {n} in {graph}", n=number, graph=place(graph))
     return tr("Step {n}", n=number)
 
 

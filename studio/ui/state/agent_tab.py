@@ -38,7 +38,7 @@ class AgentTab(Panel):
         return next((step for step in self._outwards() if self._count_at(step)), None)
 
     def name_step(self, step: Step | None) -> None:
-        self.subtitle.setText(step_title(step) if step else "")
+        self.subtitle.setText(step_title(self.view.as_drawn(step)) if step else "")
 
     def _outwards(self) -> Iterator[Step]:
         step = self.view.step

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import takewhile
@@ -15,11 +15,9 @@ from studio.core.paths import START, is_middleware
 from studio.debugger.approvals import approval_of
 from studio.debugger.session import Session
 from studio.debugger.step_names import folded, names_after, task_names
-from studio.debugger.summaries.agent_state import private_keys
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.picture import handled_errors
 from studio.debugger.threads.steps import Step, TaskRun
-from studio.debugger.threads.thread import WHOLE_STATE
 from studio.debugger.threads.values import Value
 from studio.model.places import card_at, graph_of, locate
 from studio.model.schemas.types import brief_type
@@ -73,11 +71,10 @@ class StatePanel(Panel):
         layout.setStretch(2, 1)
         layout.setStretch(3, 1)
         self.setLayout(layout)
-        self._private_keys = lru_cache(8)(partial(_private_keys, session))
         self._result = lru_cache(1)(self._find_result)
         self._workspace.changed.connect(self._forget_result)
         self._shows_private = False
-        self._revealed: tuple[Step, bool] | None = None
+        self._revealed: tuple[Step, bool, bool] | None = None
         self._sample = lru_cache(64)(_sample)
         self._sampling = QTimer(self, singleShot=True, interval=_SAMPLE_MS)
         self._sampling.timeout.connect(self._share_sample)
@@ -91,19 +88,17 @@ class StatePanel(Panel):
         self._empty.setVisible(step is None)
         if step:
             self.title.setText(self._title(step))
-            self.subtitle.setText(f"{step_number(step)}, {_changes_text(self._unfolded(step))}")
+            drawn = self.view.as_drawn(step)
+            self.subtitle.setText(f"{step_number(drawn)}, {_changes_text(drawn)}")
             replies = list(reply_rows(self.view, self._outline))
             self.feed.sticks = bool(replies)
             result = self._result(step) if self._is_finished(step) else []
             self.feed.show_rows([*self._keys(step, result), *replies, *self._tasks(step)])
-            if (shown := (step, self.attention.isVisible())) != self._revealed and not replies:
+            shown = step, self.attention.isVisible(), bool(result)
+            if shown != self._revealed and not replies:
                 self._revealed = shown
                 self._layout.activate()  # The cards above decide how much room the rows have.
                 self._reveal_changes()
-
-    def _unfolded(self, step: Step) -> Step:
-        """The step whose changes are shown. Those of folded middleware would hide the model's."""
-        return step if self._session.options.shows_middleware else step.unfolded
 
     def _title(self, step: Step) -> str:
         view = self.view
@@ -116,6 +111,8 @@ class StatePanel(Panel):
         if view.moment and not view.in_past and (asked := _asked_tools(view.moment)):
             return tr("Before {nodes}", nodes=name_list(asked))
         pending = view.moment.next if view.moment and not view.in_past else step.next
+        if view.moment and step is view.moment.failed_step and not view.in_past:
+            pending = list((Counter(step.next) & Counter(pending)).elements()) or pending
         if not pending:
             return tr("End of {graph}", graph=place(step.place)) if step.path else tr("Final state")
         if pending == step.next:
@@ -134,21 +131,18 @@ class StatePanel(Panel):
         return not (step.path or step.next or self.view.busy or self.view.failure)
 
     def _find_result(self, step: Step) -> list[str]:
-        return result_keys(self._workspace, self.view, step, partial(self._is_private, step))
+        return result_keys(self._workspace, self.view, step, partial(self.view.is_private, step))
 
     def _forget_result(self) -> None:
         self._result.cache_clear()
 
-    def _is_private(self, step: Step, key: str) -> bool:
-        return key in self._private_keys(step.run.version) or _is_underscored(key)
-
     def _keys(self, step: Step, result: list[str]) -> list[Row]:
-        view, made = self.view, self._unfolded(step)
+        view, made = self.view, self.view.as_drawn(step)
         saved = made.saved
         graph = graph_of(self._workspace.project, step.path, step.place)
         declared = graph.state if graph else {}
         keys = {**declared, **step.state, **saved.changes}
-        private = [key for key in keys if self._is_private(step, key)]
+        private = [key for key in keys if self.view.is_private(step, key)]
         first: list[list[Row]] = [[], []]
         groups: defaultdict[tuple[bool, bool, bool], list[Row]] = defaultdict(list)
         for key in keys if self._shows_private else (k for k in keys if k not in private):
@@ -217,7 +211,7 @@ class StatePanel(Panel):
         current = list(view.moment.tasks.values()) if view.moment and not view.in_past else []
         if not self._session.options.shows_middleware:
             current = [t for t in current if t.status != "done" or not is_middleware(t.path[-1])]
-        made = self._unfolded(step).tasks
+        made = self.view.as_drawn(step).tasks
         groups = (
             (tr("SINCE THIS STEP"), [t for t in reversed(current) if t.index > step.index]),
             (tr("WHAT MADE THIS STEP"), made),
@@ -292,17 +286,6 @@ class StatePanel(Panel):
 def _asked_tools(moment: Moment) -> list[str]:
     approvals = filter(None, map(approval_of, moment.questions))
     return [call.tool for approval in approvals for call in approval.calls]
-
-
-def _private_keys(session: Session, version: str) -> set[str]:
-    """The run's own version tells them, since a thread is shown before any code is loaded."""
-    history = session.history
-    found = history.version(version) if version and history.file.exists() else None
-    return private_keys(found.shape) if found else set()
-
-
-def _is_underscored(key: str) -> bool:
-    return key.startswith("_") and key not in WHOLE_STATE
 
 
 def _is_key(shown: Row) -> bool:

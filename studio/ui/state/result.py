@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from studio.core.paths import START
+from studio.debugger.summaries.agent_state import FILES, TODOS
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.values import Excerpt
 from studio.model.kinds.key_roles import deciding_keys
@@ -26,7 +27,8 @@ def result_keys(
     graph, info = workspace.project.root, view.session.info
     outputs = [name for name, key in graph.state.items() if key.settings.get("output") is True]
     if not outputs and info and len(info.output_keys) < len(info.keys):
-        outputs = info.output_keys
+        # An agent's files and todos have tabs of their own, and would stand before its answer.
+        outputs = [key for key in info.output_keys if not (info.agent and key in (FILES, TODOS))]
     if outputs:
         return [key for key in outputs if key in last.state]
 

@@ -73,7 +73,7 @@ class Track(QAbstractScrollArea):
             self._upcoming.cache_clear()
         stages = _stages(self.lanes)
         self.lanes.catch_up(view.branch)
-        step = view.step if self._session.paused else view.selected
+        step = view.step if self._session.paused or view.failure else view.selected
         step = step or (view.branch.head if view.branch else None)
         if step and view.branch:
             self.column, home = self.lanes.columns[step], self.lanes.lanes[view.branch]
@@ -82,7 +82,7 @@ class Track(QAbstractScrollArea):
         self._set_ranges()
         if step is not self._shown and step:
             self._shown = step
-            self.setAccessibleDescription(step_title(step))
+            self.setAccessibleDescription(step_title(view.as_drawn(step)))
             self._reveal(step)
         if _stages(self.lanes) != stages:
             self._reveal_fold(self.lanes.folds[0])

@@ -1,8 +1,9 @@
 """An agent's todos and files, and the order of the state."""
 
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
+from studio.debugger.managing import rename_thread
 from studio.debugger.summaries import agent_state
 from studio.debugger.threads.values import Value
 from studio.ui.kit.feed.rows import KeyRow
@@ -115,6 +116,39 @@ def test_todos_files_and_state_follow_a_deep_agents_timeline(run):
     show(run, "files", steps[-1])
     run.ui.run(run.parts.runs.open_thread())
     assert tabs(run) == [] and run.ui.editor.right.current == "state"
+
+
+def test_a_deep_agents_answer_is_in_sight_and_its_middleware_is_not(ui, run):
+    run.open_python(DEEP)
+    run.start(messages="Note the price.")
+    feed = run.parts.state.feed
+    (new,) = (at for at, row in enumerate(feed.rows) if getattr(row, "note", "") == "new")
+    assert feed.viewport().rect().contains(feed.box_of(new).toRect())
+
+    run.pick("model")
+    assert run.marks()["model"] == "done"
+    run.view.select([step for step in run.session.branch.steps if step.is_idle][-2])
+    assert "Middleware" not in run.status and "Looking back" in run.status
+
+    run.command("run.edit")
+    dialog = ui.dialog()
+    assert ": model. The change" in run.texts(dialog) and "call_count" not in run.texts(dialog)
+    links = dialog.findChildren(QPushButton)
+    ui.click(next(link for link in links if link.text().startswith("Private keys")))
+    ui.until(lambda: "thread_model_call_count" in run.texts(dialog))
+    dialog.reject()
+
+
+def test_the_thread_menu_gives_the_id_of_a_named_thread(ui, run):
+    run.open_python(MANY.replace("1000", "1"))
+    run.start()
+    thread = run.session.thread
+    rename_thread(run.session, "Tea")
+    menu = ui.find("Thread", QPushButton).menu()
+    menu.aboutToShow.emit()
+    assert menu.actions()[0].text().startswith(f"Tea\t{thread.id}")
+    run.command("thread.copy_id")
+    assert QApplication.clipboard().text() == thread.id
 
 
 def test_a_step_among_a_thousand_files_reads_only_what_it_shows(run, monkeypatch):

@@ -159,3 +159,48 @@ def test_only_the_lane_of_the_subagent_that_failed_is_red(ui, run):
         line = (image.pixelColor(x, y) for x in range(image.width()))
         red[strand.title] = any(each.red() > 1.5 * each.green() for each in line)
     assert red == {"researcher: rice": True, "researcher: tea": False}
+
+
+FAILS_FIRST = """
+import asyncio
+
+rice_has_begun, tea_is_bought = asyncio.Event(), asyncio.Event()
+
+class Order(TypedDict):
+    item: str
+
+async def buy(state):
+    if state["item"] == "rice":
+        rice_has_begun.set()
+        await tea_is_bought.wait()
+        raise KeyError("rice")
+    await rice_has_begun.wait()
+
+async def pack(state):
+    tea_is_bought.set()
+    await asyncio.Event().wait()
+
+shop = StateGraph(Order).add_sequence([buy, pack]).add_edge(START, "buy").compile()
+
+async def rice(state):
+    await shop.ainvoke({"item": "rice"})
+
+async def tea(state):
+    await shop.ainvoke({"item": "tea"})
+
+graph = StateGraph(Order).add_node(rice).add_node(tea)
+graph = graph.add_edge(START, "rice").add_edge(START, "tea").compile()
+"""
+
+
+def test_the_state_is_that_of_the_failed_subgraph_though_its_sibling_went_further(run):
+    run.open_python(FAILS_FIRST)
+    run.start(item="both")
+    assert run.status == "Failed in rice / buy"
+    assert run.values == {"item": "rice"} and run.parts.state.title.text() == "Before buy"
+    assert run.parts.timeline.track.accessibleDescription().startswith("Step 0 in rice")
+    failed, newest = run.view.step, run.session.branch.head
+    run.view.select(newest)
+    assert run.view.step is newest and newest.path == ("tea",)
+    run.view.select(failed)
+    assert not run.view.in_past and run.view.failure

@@ -35,13 +35,19 @@ class Collapsible(QWidget):
     """A column of controls that are made a few at a time, as the user asks for more."""
 
     def __init__(
-        self, makers: Sequence[Callable[[], QWidget]], spacing: int = M, at_once: int = 16
+        self,
+        makers: Sequence[Callable[[], QWidget]],
+        spacing: int = M,
+        at_once: int = 16,
+        folded: str = "",
     ) -> None:
+        """With `folded`, none is made until a link with that title is pressed."""
         super().__init__()
         self._waiting, self._at_once, self._made = makers, at_once, column(spacing=spacing)
-        self._more = button("", self._show_more, "link")
+        self._more = button(folded, self._show_more, "link")
         self.setLayout(column(self._made, self._more, spacing=spacing))
-        self._show_more()
+        if not folded:
+            self._show_more()
 
     def _show_more(self) -> None:
         for make in self._waiting[: self._at_once]:

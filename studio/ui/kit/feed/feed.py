@@ -211,6 +211,7 @@ class Feed(RowView):
         for action in actions:
             item = menu.addAction(icon(action.glyph, "muted"), caption(action.title))
             item.triggered.connect(lambda _=False, run=action.run: run())
+        menu.aboutToHide.connect(self._leave)
         menu.popup(event.globalPos())
 
     def viewportEvent(self, event: QEvent) -> bool:
@@ -290,6 +291,10 @@ class Feed(RowView):
         index = self.indexAt(at)
         buttons = self.buttons_of(index.row()) if index.isValid() else []
         return next((action for action, box in buttons if box.contains(at)), None)
+
+    def _leave(self) -> None:
+        """Qt does not tell of a pointer that left while a menu was open."""
+        QApplication.sendEvent(self.viewport(), QEvent(QEvent.Type.Leave))
 
     def _hover(self, key: str) -> None:
         if key != self._hovered_key:
