@@ -157,7 +157,7 @@ class EvaluatePanel(Panel):
         if found := self._paused_frame():
             return found[0], tr("In {function}", function=found[1].function)
         step = self.view.step
-        return step, step_number(step) if step else tr("No step yet")
+        return step, step_number(self.view.as_drawn(step)) if step else tr("No step yet")
 
     def _submit(self) -> None:
         if self._running is None:
