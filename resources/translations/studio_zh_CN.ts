@@ -392,6 +392,10 @@
             <translation>固定只对此处的运行和用例生效，绝不会被导出。</translation>
         </message>
         <message>
+            <source>A pin that the run did not have may decide the reruns, so nothing is blamed. Expect what the pin does not change, such as a tool’s arguments.</source>
+            <translation>原运行没有的固定项可能左右了重跑结果，因此不做归因。请改用不受该固定项影响的预期，例如工具的参数。</translation>
+        </message>
+        <message>
             <source>A project cannot be made in {folder}: {cause}.</source>
             <translation>无法在 {folder} 中创建项目：{cause}。</translation>
         </message>
@@ -1732,6 +1736,10 @@
             <translation>复制所选内容</translation>
         </message>
         <message>
+            <source>Copy the thread’s id</source>
+            <translation>复制会话 ID</translation>
+        </message>
+        <message>
             <source>Copy what is shown</source>
             <translation>复制显示的内容</translation>
         </message>
@@ -2092,8 +2100,8 @@
             <translation>在“{label}”时结束运行</translation>
         </message>
         <message>
-            <source>End with an expression. An assignment or an import lasts only for the lines after it, and changes no variable of the program.</source>
-            <translation>请以表达式结尾。赋值或导入只对其后的行有效，不会更改程序的任何变量。</translation>
+            <source>End with an expression. An import lasts only for the lines after it, and so does an assignment, unless it sets a variable of a paused frame.</source>
+            <translation>请以表达式结尾。导入只对其后的行有效；赋值也是如此，除非它设置的是已暂停栈帧中的变量。</translation>
         </message>
         <message>
             <source>Ends a round: goes back while its rule holds, up to a limit.</source>
@@ -2742,6 +2750,10 @@
         <message>
             <source>If any key is marked, a run takes only the marked keys.</source>
             <translation>若有键被勾选，运行只接收勾选的键。</translation>
+        </message>
+        <message>
+            <source>If it is to hold JSON, make its type Object.</source>
+            <translation>如果它要保存 JSON，请将其类型设为“对象”。</translation>
         </message>
         <message>
             <source>If one is needed. It is not stored.</source>
@@ -6488,10 +6500,6 @@
             <translation>该函数的去向由计算得出，可能会选择“{key}”。</translation>
         </message>
         <message>
-            <source>The graph has changed since the stale results. Run those cases again.</source>
-            <translation>得出这些过时结果之后，图已发生变化。请重新运行这些用例。</translation>
-        </message>
-        <message>
             <source>The graph has changed since this run</source>
             <translation>此次运行之后图已更改</translation>
         </message>
@@ -6764,8 +6772,8 @@
             <translation>可用的名称有：{names}。</translation>
         </message>
         <message>
-            <source>The node called no model this time.</source>
-            <translation>该节点这次没有调用模型。</translation>
+            <source>The node did not come to this call this time.</source>
+            <translation>节点这次没有运行到此调用。</translation>
         </message>
         <message>
             <source>The node fails if the agent has no answer by then.</source>
@@ -6834,6 +6842,10 @@
         <message>
             <source>The process was ended by a signal: {name}.</source>
             <translation>进程被信号终止：{name}。</translation>
+        </message>
+        <message>
+            <source>The program began a run of this thread with state that was not recorded, such as earlier turns or an update_state, so its inputs cannot repeat it. Fork the thread, or record a conversation from its start.</source>
+            <translation>程序开始此会话的一次运行时带有未录制的状态，例如更早的轮次或 update_state，因此无法用其输入重现。请分叉该会话，或从头录制对话。</translation>
         </message>
         <message>
             <source>The program calls this function “{function}”. Keep that name.</source>
@@ -7146,6 +7158,10 @@
         <message>
             <source>The shown step lacks {keys}, so examples stand in.</source>
             <translation>所示步骤缺少 {keys}，因此以示例值代替。</translation>
+        </message>
+        <message>
+            <source>The stale results are of other code or models. Run those cases again.</source>
+            <translation>过期的结果来自其他代码或模型。请重新运行这些用例。</translation>
         </message>
         <message>
             <source>The state differs from the recorded one in: {keys}.</source>
@@ -10104,6 +10120,10 @@
             <translation>{folder} 不是有效的 Python：{error}。</translation>
         </message>
         <message>
+            <source>{function} has no variable “{name}” to set.</source>
+            <translation>{function} 中没有可设置的变量“{name}”。</translation>
+        </message>
+        <message>
             <source>{given} is no decision that {tool} allows. Its “type” is one of: {allowed}.</source>
             <translation>{given} 不是 {tool} 允许的决定。它的“type”应为以下之一：{allowed}。</translation>
         </message>
@@ -10536,6 +10556,10 @@
             <translation>{step}。此更改会开启新分支，当前分支保留。</translation>
         </message>
         <message>
+            <source>{text} in {part} is not filled in, and stays as it is. Write {variable}, with a dot before each field or position.</source>
+            <translation>{part} 中的 {text} 不会被填入，将保持原样。请写作 {variable}，每个字段或位置前加一个点。</translation>
+        </message>
+        <message>
             <source>{text} is not valid text.</source>
             <translation>{text} 不是有效的文本。</translation>
         </message>
@@ -10736,6 +10760,10 @@
             <translation>“{key}”应为不带单位的整数，而不是“{text}”</translation>
         </message>
         <message>
+            <source>“{key}” is always 0 after “{source}”, which may start “{name}” again. Copy it to another key before that, with Set state.</source>
+            <translation>“{source}”可能再次启动“{name}”，在它之后“{key}”总是 0。请在此之前用“设置状态”将其复制到另一个键。</translation>
+        </message>
+        <message>
             <source>“{key}” is context, so {part} will not find it in the state. In a function that takes `runtime`, read runtime.context.{key}.</source>
             <translation>“{key}”是上下文，因此{part}在状态中找不到它。请在接受 `runtime` 的函数中读取 runtime.context.{key}。</translation>
         </message>
@@ -10754,6 +10782,10 @@
         <message>
             <source>“{key}” is stored as changes, so its value shows once this copy runs.</source>
             <translation>“{key}”以改动的形式存储，因此这份副本运行之后才会显示它的值。</translation>
+        </message>
+        <message>
+            <source>“{key}” is text, so a rule of “{name}” would take 9 for more than 10. Make its type Number.</source>
+            <translation>“{key}”是文本，因此“{name}”的规则会认为 9 大于 10。请将其类型设为“数字”。</translation>
         </message>
         <message>
             <source>“{key}” is true or false, not “{text}”</source>
@@ -11030,6 +11062,10 @@
         <message>
             <source>“{node}” changes “{key}” in place, which reducers and saved runs do not see. Return {update} instead.</source>
             <translation>“{node}”就地修改了“{key}”，归并函数和已保存的运行都看不到这种修改。请改为返回 {update}。</translation>
+        </message>
+        <message>
+            <source>“{node}” decided it, at step {n}.</source>
+            <translation>“{node}”在第 {n} 步起了决定作用。</translation>
         </message>
         <message>
             <source>“{node}” decided it.</source>
