@@ -45,6 +45,8 @@ def loop(qapp):
         asyncio.set_event_loop(loop)
         loop.set_default_executor(ThreadPoolExecutor())
         yield loop
+    # Its timers outlive the loop, and would crash Qt if another thread collected their owner.
+    loop._timer.deleteLater()
     asyncio.set_event_loop(None)
 
 
