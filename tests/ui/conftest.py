@@ -46,7 +46,7 @@ def loop(qapp):
         loop.set_default_executor(ThreadPoolExecutor())
         yield loop
     # Its timers outlive the loop, and would crash Qt if another thread collected their owner.
-    loop._timer.deleteLater()
+    loop._timer.setParent(qapp)
     asyncio.set_event_loop(None)
 
 
