@@ -59,7 +59,8 @@ def load(document):
         try:
             made = eval(document.target.entry, vars(importlib.import_module(program.module)))
         finally:
-            for name in [x for x in sys.modules if x.split(".")[0] == program.module.split(".")[0]]:
+            package = program.module.split(".")[0]
+            for name in [x for x in sys.modules if x.split(".")[0] == package]:
                 del sys.modules[name]
     made = made() if callable(made) else made
     return made.compile() if hasattr(made, "compile") else made
