@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 
+import httpcore2
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -35,6 +36,7 @@ settings.load_profile("seeded")
 
 # Each model client would read the certificates twice, which is most of what a small test costs.
 ssl.create_default_context = functools.cache(ssl.create_default_context)
+httpcore2.default_ssl_context = functools.cache(httpcore2.default_ssl_context)
 
 if sys.platform == "linux" and not os.environ.get("SGSTUDIO_COLD"):
     runner.subprocess = forking_subprocess()

@@ -21,6 +21,7 @@ def usual_garbage_collection():
     thresholds = gc.get_threshold()
     yield
     gc.collect()
+    gc.freeze()  # What is left is mostly modules, which every later collection would search.
     gc.set_threshold(*thresholds)
 
 
