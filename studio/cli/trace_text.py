@@ -13,7 +13,7 @@ from studio.debugger.attachments import StandIns
 from studio.debugger.step_names import task_title
 from studio.debugger.summaries import request_changes
 from studio.debugger.threads.trace import Span, Totals, Trace
-from studio.debugger.threads.values import Value, is_message
+from studio.debugger.threads.values import Value, call_texts, is_message
 from studio.evals.playground.tries import Attempt
 from studio.protocol.calls import RequestChanged
 from studio.protocol.packing import to_json
@@ -207,7 +207,7 @@ def _value_lines(value: Any) -> Iterator[str]:
     items = value if isinstance(value, list) and value and all(map(is_message, value)) else [value]
     for item in items:
         if is_message(item):
-            calls = (f"{c['name']}({brief(c['args'], 10**6)})" for c in item.get("tool_calls", ()))
+            calls = call_texts(item, lambda given: brief(given, 10**6))
             reasoning, said = split_reasoning(
                 with_named_files(item, Value.holding(item["content"]))
             )

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.cli import sgstudio
-from tests.support.debugger import write_program
+from tests.support.debugger import MANY_CALLS, write_program
 from tests.support.model_server import ModelServer, Reply
 
 NOTES = [note for n in (1, 2, 3) for note in (f"{3 * n} letters", f"{n} words", "reviewed")]
@@ -159,3 +159,8 @@ def test_a_declared_key_that_a_server_echoes_is_not_stored_in_any_spelling(tmp_p
         result = sgstudio("run", tmp_path, "--record")
     assert "bad [hidden:SHOP] in ?k=[hidden:SHOP]" in result.err
     assert not [file for file in tmp_path.glob(".sgstudio/*.*") if b"marker" in file.read_bytes()]
+
+
+def test_a_message_with_many_tool_calls_is_printed(tmp_path):
+    printed = sgstudio("run", write_program(tmp_path, MANY_CALLS), "--input", {"messages": ["x"]})
+    assert printed.status == 0 and 'read({"page": 24}) … 35 more' in printed.out

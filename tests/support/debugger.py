@@ -38,6 +38,18 @@ def chain(*nodes, schema=State):
 
 """
 
+MANY_CALLS = """
+from langchain_core.messages import AIMessage
+from langgraph.graph import MessagesState
+
+def ask(state):
+    pages = [*range(59), state["messages"][0].text]
+    calls = [{"name": "read", "args": {"page": n}, "id": str(n)} for n in pages]
+    return {"messages": [AIMessage("", tool_calls=calls)]}
+
+graph = StateGraph(MessagesState).add_node(ask).add_edge(START, "ask").compile()
+"""
+
 
 def write_program(folder, body, name="agent.py"):
     file = folder / name

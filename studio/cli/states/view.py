@@ -16,7 +16,7 @@ from studio.debugger.summaries.agent_state import TODOS, todos_in
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Step, TaskRun
 from studio.debugger.threads.thread import Thread
-from studio.debugger.threads.values import Value, is_message
+from studio.debugger.threads.values import Value, call_texts, is_message
 from studio.protocol.reasoning import split_reasoning
 
 Keys = Annotated[
@@ -120,8 +120,7 @@ class StateView:
         text = split_reasoning(message).text
         if self.changes and (more := len(text) - _CHANGED_MESSAGE) > 0:
             text = f"{text[:_CHANGED_MESSAGE]}… ({more:,} more characters)"
-        calls = (f"{call['name']}({brief(call['args'])})" for call in message.get("tool_calls", ()))
-        said = " ".join(filter(None, [text, *calls]))
+        said = " ".join(filter(None, [text, *call_texts(message, brief)]))
         return f"  {message['type']}: " + said.replace("\n", "\n    ")
 
 

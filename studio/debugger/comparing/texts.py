@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from studio.core.diffs import stretches
 from studio.debugger.attachments import StandIns
-from studio.debugger.threads.values import is_message, message_text
+from studio.debugger.threads.values import call_texts, is_message, message_text
 from studio.protocol.packing import to_json
 
 
@@ -47,8 +47,7 @@ def _message(message: dict[str, Any]) -> Part:
     content = message["content"]
     blocks = [each for each in content if isinstance(each, dict)] if type(content) is list else []
     files = [_text(b) for b in blocks if b.get("type") in ("image", "image_url", "file", "audio")]
-    calls = [*message.get("tool_calls", ()), *message.get("invalid_tool_calls", ())]
-    made = (f"{call.get('name')}({to_json(call.get('args'))})" for call in calls)
+    made = call_texts(message, to_json)
     return Part(message["type"], "\n".join(filter(None, [message_text(message), *files, *made])))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from studio.core.text import Text, listed
 from studio.debugger.attachments import StandIns
 from studio.debugger.threads.thread import Thread
-from studio.debugger.threads.values import is_message, message_text
+from studio.debugger.threads.values import call_texts, is_message, message_text
 from studio.protocol.calls import Change, RequestChanged
 from studio.protocol.packing import to_json
 
@@ -49,7 +49,7 @@ def _lines(value: Any) -> list[str]:
     if isinstance(value, str):
         return value.splitlines()
     if is_message(value):
-        calls = (f"{call['name']}({to_json(call['args'])})" for call in value.get("tool_calls", ()))
+        calls = call_texts(value, to_json)
         return " ".join([f"{value['type']}:", message_text(value), *calls]).splitlines()
     if isinstance(value, list):
         return [line for item in value for line in _lines(item)]

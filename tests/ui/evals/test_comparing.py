@@ -5,6 +5,7 @@ import json
 from studio.model import edits
 from studio.ui.kit.feed.rows import CardRow, Pair
 from studio.ui.run.comparing.dialog import CompareDialog
+from tests.support.debugger import MANY_CALLS
 from tests.ui.evals.test_evals_journey import click_row, prompt, said, server
 
 __all__ = ["server"]
@@ -30,6 +31,22 @@ def test_a_run_is_compared_with_another_thread(run, server):
     ui.until(lambda: dialog.summary.text() == "They have no step in common.")
     assert threads.currentData() == first and marked(dialog.feed) == ["brief", "kind"] * 2
     assert dialog.feed.rows[0].left.title == "Model calls: 1 · 6 tokens · $0.000002"
+
+
+def test_a_message_with_many_tool_calls_is_compared(run):
+    run.open_python(MANY_CALLS)
+    ui = run.ui
+    for page in ("index", "cover"):
+        ui.run(run.parts.runs.run({"messages": [page]}, fresh=True))
+        run.rest()
+    run.command("run.compare")
+    dialog = ui.dialog()
+    dialog.sides[0].threads.setFocus()
+    ui.press("Down")
+    ui.until(lambda: dialog.summary.text() == "They have no step in common.")
+    assert marked(dialog.feed)[-2:] == ["index", "cover"]
+    dialog.tabs.setCurrentIndex(0)
+    assert marked(dialog.feed)[:2] == ["index", "cover"]
 
 
 def test_tries_are_there_again_and_one_is_applied(run, server):

@@ -124,7 +124,7 @@ def _list_rows(path: Path, left: Value, right: Value, pager: Pager) -> Iterator[
 
 def _likeness(item: Value) -> object:
     """The same message has another id in another run."""
-    return parts_of(item.preview())[0] if read_message(item) else item
+    return parts_of(item.plain())[0] if read_message(item) else item
 
 
 def _item(items: Value, index: int | None) -> Row | None:
