@@ -70,10 +70,22 @@ def step():
                 times.append(time.perf_counter() - start)
             return statistics.median(times)
 
+    async def edited():
+        async with coding_agent(f"{FILE}:deep", folder=Path.cwd()) as client:
+            times = []
+            for revision in range(6):
+                await asyncio.sleep(5)  # An edit takes a person at least this long.
+                start = time.perf_counter()
+                Path(FILE).write_text(f"{Path(FILE).read_text()}\nREVISION = {revision}\n")
+                await client.call("run", input={"messages": "Read."}, step=True)
+                times.append(time.perf_counter() - start)
+            return statistics.median(times[1:])
+
     thread = [f"{FILE}:deep", "--thread", "t", "--step"]
     seconds(STUDIO, "run", *thread, "--input", '{"messages": "Read."}')
     command = statistics.median(seconds(STUDIO, "resume", *thread) for _ in range(5))
     row("One step of a deep agent by command, s", command, ("over MCP", asyncio.run(live())))
+    row("Its first step after an edit, over MCP, s", asyncio.run(edited()), ("command", command))
 
 
 if __name__ == "__main__":
