@@ -112,7 +112,7 @@ class StepWriter:
         if not task.cached and (asks or not isinstance(task.error, GraphBubbleUp)):
             self._unsaved[task.id] = task
         else:
-            with self._reporting([task]):
+            with self._ending([task]), self._reporting([task]):
                 pass
 
     def expect_step(self, loop: LoopView) -> None:
@@ -130,7 +130,9 @@ class StepWriter:
             pass
 
     def save_writes(self, task_id: str, writes: Writes, save: Callable[[Writes], None]) -> None:
-        with self.journal.lock:
+        tasks: list[Task] = []
+        # The lock is held to the end, or the step could be saved before its task is reported.
+        with self._ending(tasks), self.journal.lock:
             task = self._unsaved.get(task_id)
             if task and (untracked := task.loop.untracked) and not task.error:
                 # LangGraph has taken the untracked values out, and a pause must not lose them.
@@ -140,9 +142,9 @@ class StepWriter:
             if task and task.loop in self._deferred:
                 self._deferred[task.loop].append(write)
                 return
-            tasks = [self._unsaved.pop(task_id)] if task else []
-        with self._reporting(tasks):
-            write()
+            tasks += [self._unsaved.pop(task_id)] if task else []
+            with self._reporting(tasks):
+                write()
 
     @contextlib.contextmanager
     def saving_step(
@@ -220,21 +222,25 @@ class StepWriter:
             tasks = [self._unsaved.pop(task_id) for task_id in late]
             loops = [loop] if loop else list(self._deferred)
             writes = [write for each in loops for write in self._deferred.pop(each, ())]
-        with self._reporting(tasks):
+        with self._ending(tasks), self._reporting(tasks):
             for write in writes:
                 write()
             yield
 
     @contextlib.contextmanager
     def _reporting(self, tasks: list[Task]) -> Iterator[None]:
+        with self.journal.transaction():
+            for task in tasks:
+                if not task.cut_short:  # It will draw the same numbers again.
+                    self._seeds.keep()
+                with self.serde.concealing(task.loop.stateless):
+                    self.journal.add(self._task_ended(task))
+            yield
+
+    @contextlib.contextmanager
+    def _ending(self, tasks: list[Task]) -> Iterator[None]:
         try:
-            with self.journal.transaction():
-                for task in tasks:
-                    if not task.cut_short:  # It will draw the same numbers again.
-                        self._seeds.keep()
-                    with self.serde.concealing(task.loop.stateless):
-                        self.journal.add(self._task_ended(task))
-                yield
+            yield
         finally:
             for task in tasks:
                 self._ended(task)
