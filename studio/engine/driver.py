@@ -9,7 +9,6 @@ import sqlite3
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
@@ -49,14 +48,7 @@ async def drive(
 ) -> RunEnded:
     """`started` is given the run before its first task, so that it can be told to go on or stop."""
     saver = engine.saver(start.position, start.unattended, start.rerun is not None)
-    if start.rerun is None:
-        return await _drive(engine, loaded, start, saver, started)
-    real = loaded.graph.store or engine.store
-    own, notice = await asyncio.to_thread(isolation.copy_of, real, start.rerun, saver)
-    if notice:
-        engine.process.send(notice)
-    with isolation.isolated(real, own):
-        apart = replace(loaded, graph=loaded.graph.copy({"store": own, "cache": None}))
+    async with isolation.isolated(loaded, engine, start, saver) as apart:
         return await _drive(engine, apart, start, saver, started)
 
 

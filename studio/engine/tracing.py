@@ -7,7 +7,6 @@ import functools
 from collections.abc import Callable, Iterator
 
 from langgraph.store.base import BaseStore
-from langgraph.store.memory import InMemoryStore
 
 from ..protocol.calls import RecordingBegan
 from ..protocol.events import Event
@@ -54,9 +53,9 @@ def tracer_for(
 
 
 def store_for(start: Start, own: BaseStore | None, ours: FileStore) -> BaseStore:
-    """Cases start with an empty memory of ours, and a replay changes none that lasts."""
+    """Cases start with an empty memory of ours, and a replay does not change ours."""
     if own:
-        return ScratchStore(own) if start.replay and not isinstance(own, InMemoryStore) else own
+        return own
     if start.unattended:
         return ours.blank(replaying=start.replay is not None)
     return ScratchStore(ours) if start.replay else ours

@@ -31,7 +31,7 @@ from .recording.tracer import Tracing
 from .stepping.forks import graph_at
 from .storage import restoring
 from .storage.saver import Saver
-from .storage.stores import ScratchStore
+from .storage.shielding import Shield
 
 
 class _Watcher(BaseCallbackHandler):
@@ -71,9 +71,10 @@ async def try_node(engine: Engine, root: Graph, request: TryNode) -> Trial:
     stored, events = engine.saver(request.position), list[Event]()
     sequel = stored.serde.unpack(request.sequel[0])[request.sequel[1] :] if request.sequel else []
     watcher = _Watcher(request.replies, sequel)
+    shield = Shield(store := graph.store or root.store or engine.store)
     alone = graph.copy(
         {
-            "store": ScratchStore(graph.store or root.store or engine.store),
+            "store": shield.stand_in(store),
             "cache": None,
             "context_schema": root.context_schema,
             "interrupt_before_nodes": (),
@@ -106,7 +107,7 @@ async def try_node(engine: Engine, root: Graph, request: TryNode) -> Trial:
         start = Start("resume", position, "", options, "continue", [])
         start.consent = request.consent
         trial, began = Trial({}, [], 0, None, []), time.perf_counter()
-        with contextlib.suppress(Halted):
+        with contextlib.suppress(Halted), shield.up():
             trial.error = (await drive(scratch, LoadedGraph(alone), start)).error
         trial.seconds = time.perf_counter() - began
         _report(trial, graph, saver, checkpoint, watcher.jump)

@@ -138,6 +138,14 @@ def test_each_rerun_has_its_own_store(bench, entry):
         assert "something else" in run.times("three", 1, *ALL).json["notes"][0]
 
 
+def test_no_store_is_written_to_by_a_rerun_or_a_try_from_any_thread(bench):
+    run = bench("in_two_databases")
+    assert counts(run.times("note", 4, "--by", "state['log']", *ALL)) == [([6, 6], 4)]
+    assert run("try", "note").json["writes"] == {"log": [6, 6]}
+    other = sgstudio("run", run.target, "--input", {"log": []}, "--json")
+    assert other.json["values"]["log"] == [6, 6]
+
+
 def test_the_plan_says_what_is_called_and_the_budget_is_kept(bench):
     run = bench("researching", chat=True)
     times = "fork", "--at", run("history").json[0]["id"], "--times", 20

@@ -4,6 +4,9 @@ import itertools
 import operator
 import os
 import random
+import sqlite3
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated, TypedDict
 
@@ -244,9 +247,26 @@ def in_memory():
     return remembering(InMemoryStore())
 
 
-def in_database():
-    import sqlite3
-
-    store = SqliteStore(sqlite3.connect(HERE / "own.db", 9, 0, None, False))
+def database(name):
+    store = SqliteStore(sqlite3.connect(HERE / name, 9, 0, None, False))
     store.setup()
-    return remembering(store)
+    return store
+
+
+def in_database():
+    return remembering(database("own.db"))
+
+
+def in_two_databases():
+    stores, pool = [database("own.db"), database("other.db")], ThreadPoolExecutor(1)
+
+    def note(state):
+        for store in stores:
+            store.put(("notes",), f"direct {random.random()}", {})
+            pool.submit(store.put, ("notes",), f"pooled {random.random()}", {}).result()
+            thread = threading.Thread(target=store.put, args=[("notes",), str(random.random()), {}])
+            thread.start()
+            thread.join()
+        return {"log": [len(store.search(("notes",), limit=99)) for store in stores]}
+
+    return chain(note).compile(store=stores[0])

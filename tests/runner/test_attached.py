@@ -351,7 +351,7 @@ async def test_a_program_is_kept_alive_at_its_exit(debug):
 
 
 OTHERS = """\
-import json, sys
+import json, sys, threading
 from concurrent.futures import ThreadPoolExecutor
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import MessagesState, StateGraph
@@ -369,6 +369,9 @@ def chain(*nodes, **options):
 def note(state):
     notes.put(("notes",), "direct", {"n": state["n"]})
     pool.submit(notes.put, ("notes",), "pooled", {"n": state["n"]}).result()
+    thread = threading.Thread(target=notes.put, args=[("notes",), "bare", {"n": state["n"]}])
+    thread.start()
+    thread.join()
     own = chain(("own", lambda state: {}), checkpointer=InMemorySaver())
     own.invoke({}, {"configurable": {"thread_id": "own"}})
     return {"n": sum(item.value["n"] for item in notes.search(("notes",)))}
@@ -387,12 +390,12 @@ for line in sys.stdin:
 @awaited
 async def test_a_fork_spares_stores_and_checkpointers_that_its_graph_was_not_given(debug):
     debugged = debug("-c", OTHERS)
-    assert await debugged.ask("") == [[1, 1], 1]
+    assert await debugged.ask("") == [[1, 1, 1], 1]
     await debugged.open_last()
     for n in (5, 7):
         await debugged.session.fork(debugged.before("note"), [StateEdit(("n",), n)])
-        assert await debugged.ask("") == [[1, 1], 1]
-        assert debugged.state["n"] == 2 * n
+        assert await debugged.ask("") == [[1, 1, 1], 1]
+        assert debugged.state["n"] == 3 * n
         assert "the program’s checkpointer" in debugged.session.ended.error.message
     assert await debugged.end() == (0, "")
 

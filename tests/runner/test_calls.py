@@ -321,13 +321,14 @@ def test_a_replay_leaves_the_graphs_own_store_alone(tmp_path):
         def note(state, runtime):
             known = len(runtime.store.search(("notes",)))
             runtime.store.put(("notes",), uuid.uuid4().hex, {}, ttl=60)
+            own.put(("notes",), uuid.uuid4().hex, {})
             return {"n": known}
         graph = chain(note).compile(store=own)
     """
     file = write_program(tmp_path, body)
     sgstudio("run", file, "--record", "--thread", "t")
     assert sgstudio("replay", file, "--thread", "t").status == 0
-    assert sgstudio("run", file, "--json").json["values"]["n"] == 1
+    assert sgstudio("run", file, "--json").json["values"]["n"] == 2
 
 
 def test_an_edited_branch_is_replayed_from_its_edit(calling):

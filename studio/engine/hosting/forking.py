@@ -25,11 +25,11 @@ from ..engine import Engine, Given, LoadedGraph
 from ..host_process import HostProcess, Listener
 from ..stepping.mistakes import fields_of
 from ..stepping.run import Run
+from ..storage.shielding import Shield
 from ..tasks import current
 from . import tables
 from .own_thread import OwnThread
 from .run import handler, running
-from .shielding import Shield, shield
 
 _NEW_LOOP = Text(
     "The run’s event loop has closed, so this fork is on a new one. Clients that belong to the old "
@@ -46,16 +46,13 @@ class Origin:
         self.thread = OwnThread.current()
         self.running_loop = asyncio._get_running_loop()
         self.is_async = loop.is_async
-        self._store, self._checkpointer = loop.store, loop.checkpointer
+        self.store, self.shield = loop.store, Shield(loop.store, checkpointers=True)
+        """The forks of one run share it, and so remember what the earlier ones stored."""
 
     @property
     def blocks_loop(self) -> bool:
         """It is a sync run inside a coroutine, so any pause holds up the event loop."""
         return self.running_loop is not None and not self.is_async
-
-    @functools.cached_property
-    def shield(self) -> Shield:
-        return Shield(self._store, self._checkpointer)
 
 
 class Fork:
@@ -125,12 +122,12 @@ class Fork:
         origin, start = self._origin, self._start
         for variable in (var_child_runnable_config, current, running, handler):
             variable.set(None)  # The run may have been a part of a chain, or of another graph.
-        shield.set(origin.shield)
-        given = Given(origin.config, origin.context, origin.shield.scratch)
+        store = origin.store and origin.shield.stand_in(origin.store)
+        given = Given(origin.config, origin.context, store)
         start.options.context = dict.fromkeys(fields_of(origin.context))
         start.options.config = dict.fromkeys(origin.config["configurable"].keys() - {"thread_id"})
         graph = origin.graph.copy({"store": None, "cache": None})
-        with self._engine, origin.shield.installed:
+        with self._engine, origin.shield.up():
             try:
                 if self._end_of_thread().events != start.position.events:
                     raise StudioError(ErrorCode.REQUEST, "The program has run this thread again.")

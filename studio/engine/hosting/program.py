@@ -29,12 +29,12 @@ from ..recording import connection_tap, taps
 from ..stepping.run import Run, current_run
 from ..storage import held
 from ..storage.journal import Journal
+from ..storage.shielding import shield
 from . import sources
 from .journal import HostedJournal
 from .prints import tap_streams
 from .run import HostedRun, Plan, handler, running
 from .secret_keeper import SecretKeeper
-from .shielding import shield
 from .sources import Source
 from .threads import RecordedThread, stored_thread
 from .writer import Writer

@@ -1,13 +1,13 @@
-"""Gives a rerun a store of its own, and keeps it from the caches of models."""
+"""Gives a rerun stores of its own, and keeps it from the caches of models."""
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import copy
 import functools
-import inspect
-from collections.abc import Callable, Iterator
-from contextvars import ContextVar
+from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel, BaseLLM
@@ -16,20 +16,43 @@ from langgraph.store.memory import InMemoryStore
 
 from ...core.text import Text
 from ...protocol.events import Notice
-from ...protocol.requests import Rerun
+from ...protocol.requests import Rerun, Start
 from ..compat.patches import Patches
+from ..engine import Engine, LoadedGraph
 from ..storage.saver import Saver
+from ..storage.shielding import Shield
 from ..storage.store_copy import StoreCopy
-from ..storage.stores import FileStore, ScratchStore
+from ..storage.stores import FileStore
 
-_OPERATIONS = ("batch", "get", "put", "delete", "search", "list_namespaces")
 _CONTENTS = ("_data", "_vectors")
 """LangGraph keeps these two names of `InMemoryStore` for its own server."""
-_stores: ContextVar[tuple[BaseStore, BaseStore] | None] = ContextVar("stores", default=None)
-"""The graph's store, and the copy that stands for it in this run."""
 
 
-def copy_of(store: BaseStore, rerun: Rerun, saver: Saver) -> tuple[BaseStore, Notice | None]:
+@contextlib.asynccontextmanager
+async def isolated(
+    loaded: LoadedGraph, engine: Engine, start: Start, saver: Saver
+) -> AsyncIterator[LoadedGraph]:
+    """The graph to run. Neither a rerun nor a replay writes to a store that lasts."""
+    graph = loaded.graph
+    if start.rerun is None:
+        with (
+            Shield(graph.store, in_memory=False).up() if start.replay else contextlib.nullcontext()
+        ):
+            yield loaded
+        return
+    shield = Shield(real := graph.store or engine.store)
+    own, notice = await asyncio.to_thread(_copy_of, real, start.rerun, saver)
+    if notice:
+        engine.process.send(notice)
+    if own:
+        shield.replace(real, own)
+    with shield.up(), _uncached:
+        yield replace(loaded, graph=graph.copy({"store": shield.stand_in(real), "cache": None}))
+
+
+def _copy_of(
+    store: BaseStore, rerun: Rerun, saver: Saver
+) -> tuple[BaseStore | None, Notice | None]:
     """The store as it was at the step, or else with a notice that says how it may differ."""
     if isinstance(store, InMemoryStore):  # It is as the import left it, and gets the writes next.
         made = copy.copy(store)
@@ -42,7 +65,7 @@ def copy_of(store: BaseStore, rerun: Rerun, saver: Saver) -> tuple[BaseStore, No
             "now, and their writes stay their own.",
             type=type(store).__name__,
         )
-        return ScratchStore(store), Notice("store", (), why)
+        return None, Notice("store", (), why)
     earlier = [
         (PutOp(e.namespace, e.key, saver.serde.unpack(e.value)), e.updated) for e in rerun.replaced
     ]
@@ -56,50 +79,6 @@ def copy_of(store: BaseStore, rerun: Rerun, saver: Saver) -> tuple[BaseStore, No
         count=changed,
     )
     return copied, Notice("store", (), why)
-
-
-@contextlib.contextmanager
-def isolated(store: BaseStore, own: BaseStore) -> Iterator[None]:
-    """The class is patched, since nodes may use the store by its own name."""
-    kind: Any = type(store)
-    token = _stores.set((store, own))
-    try:
-        with _redirects(kind), _uncached:
-            yield
-    finally:
-        _stores.reset(token)
-
-
-@functools.cache
-def _redirects(kind: type) -> Patches:
-    def install(patches: Patches) -> None:
-        for name in (*_OPERATIONS, *(f"a{name}" for name in _OPERATIONS)):
-            patches.replace(kind, name, _redirected(name, getattr(kind, name)))
-
-    return Patches(install)
-
-
-def _redirected(name: str, stock: Callable[..., Any]) -> Callable[..., Any]:
-    @contextlib.contextmanager
-    def chosen(store: BaseStore) -> Iterator[Callable[..., Any]]:
-        if not (stores := _stores.get()) or store is not stores[0]:
-            yield functools.partial(stock, store)
-            return
-        token = _stores.set(None)  # The copy may read the store itself.
-        try:
-            yield getattr(stores[1], name)
-        finally:
-            _stores.reset(token)
-
-    def method(store: BaseStore, *args: Any, **options: Any) -> Any:
-        with chosen(store) as call:
-            return call(*args, **options)
-
-    async def amethod(store: BaseStore, *args: Any, **options: Any) -> Any:
-        with chosen(store) as call:
-            return await call(*args, **options)
-
-    return amethod if inspect.iscoroutinefunction(stock) else method
 
 
 def _without_caches(patches: Patches) -> None:
