@@ -18,7 +18,6 @@ _GRAPH_RULES = (
     flow.unreachable,
     flow.endless_cycles,
     flow.unlimited_loops,
-    flow.lost_counts,
     flow.stuck_joins,
     flow.repeated_runs,
     flow.parallel_writes,

@@ -99,34 +99,6 @@ def unlimited_loops(subject: Subject) -> Iterator[Problem]:
                 yield loop.part.problem("unlimited-cycle", message, severity="warning")
 
 
-def lost_counts(subject: Subject) -> Iterator[Problem]:
-    """A node that may lead back into a loop resets its count, whichever way the run then goes."""
-    graph = subject.graph
-    loops = loops_of(subject.parts, graph)
-    inside = bodies(graph, loops)
-    for loop in loops:
-        name, body = loop.part.name, inside[loop.part.name]
-        outside = nx.restricted_view(graph.nx, body, [])
-        ways = (source for source, e in ways_in(graph, loop, body) if not is_error_route(e))
-        for source in sorted(set(ways) - inside.keys()):
-            if not nx.has_path(graph.nx, name, source):
-                continue
-            later = sorted(nx.descendants(outside, source) - inside.keys())
-            parts = [
-                *subject.parts_at(source)[1:],
-                *(p for n in later for p in subject.parts_at(n)),
-            ]
-            for part in (part for part in parts if loop.counter in part.usage().reads):
-                message = Text(
-                    "“{key}” is always 0 after “{source}”, which may start “{name}” again. "
-                    "Copy it to another key before that, with Set state.",
-                    key=loop.counter,
-                    source=source,
-                    name=name,
-                )
-                yield part.problem("lost-count", message, severity="warning")
-
-
 def stuck_joins(subject: Subject) -> Iterator[Problem]:
     joins = [edge for edge in subject.graph.edges if edge.kind is EdgeKind.JOIN]
     if not joins or subject.open_ended:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import networkx as nx
 
 from studio.compiler.forms import called, form_problems
-from studio.compiler.loops import loops_of, shared_counters
+from studio.compiler.loops import loops_of, lost_counts, shared_counters
 from studio.compiler.scan import syntax_error
 from studio.compiler.state_keys import hidden_types, key_problems
 from studio.compiler.writer import kind_failure
@@ -46,7 +46,9 @@ def blockers(parts: Parts) -> Iterator[Problem]:
     for graph in graphs:
         yield from entry_problems(graph)
         yield from hidden_types(parts, graph)
-        yield from shared_counters(graph, loops_of(parts, graph))
+        loops = loops_of(parts, graph)
+        yield from shared_counters(graph, loops)
+        yield from lost_counts(graph, loops)
         for record in (*graph.all(StateKey), *graph.nodes, *graph.routers, *graph.edges):
             part = parts.of(graph, record)
             yield from part_problems(part)

@@ -8,15 +8,20 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import networkx as nx
 
 from studio.core.text import Text
+from studio.model import edits
 from studio.model.graph import Graph
-from studio.model.kinds import NodeKind, Part, Problem
-from studio.model.kinds.key_usage import graph_parts, keys_needed
+from studio.model.kinds import END, Fix, Kinds, NodeKind, Part, Problem, parts_inside
+from studio.model.kinds.editing import add_node_of_kind
+from studio.model.kinds.key_upkeep import Nesting
+from studio.model.kinds.key_usage import graph_parts, keys_in_code, keys_needed, passes_by_name
 from studio.model.kinds.part import Parts, is_error_route
+from studio.model.project import Project
 from studio.model.records import Edge, EdgeKind
 
 _Neighbours = Callable[[str], Iterable[str]]
@@ -77,14 +82,19 @@ def resets(graph: Graph, loops: list[CountedLoop]) -> dict[Exit, list[str]]:
 def fresh_counts(graph: Graph, loops: list[CountedLoop]) -> dict[str, set[str]]:
     """By a node's name, the counts that must be 0 when a loop ends and goes on to that node."""
     found: dict[str, set[str]] = defaultdict(set)
-    subgraphs = {node.name for node in graph.nodes if node.subgraph}
     for loop, body in zip(loops, bodies(graph, loops).values(), strict=True):
-        # A jump out of a subgraph passes by the code that would reset the count.
-        jumps = (source for source, e in ways_in(graph, loop, body) if e.kind is EdgeKind.GOTO)
-        is_kept = subgraphs.isdisjoint(jumps) and _is_used(loop)
+        is_kept = _is_used(loop) and not any(
+            _leaves_subgraph(graph, edge) for _, edge in ways_in(graph, loop, body)
+        )
         for name in body if is_kept else graph.nx:
             found[name].add(loop.counter)
     return found
+
+
+def _leaves_subgraph(graph: Graph, edge: Edge) -> bool:
+    """Such a jump passes by the code that would reset the count, so the loop's own end does it."""
+    node = graph.node(edge.sources[0])
+    return bool(node and node.subgraph) and edge.kind is EdgeKind.GOTO and not is_error_route(edge)
 
 
 def _is_used(loop: CountedLoop) -> bool:
@@ -119,6 +129,96 @@ def shared_counters(graph: Graph, loops: list[CountedLoop]) -> Iterator[Problem]
                     counter=counter,
                 )
                 yield inner.problem("shared-counter", message, field="counter")
+
+
+def lost_counts(graph: Graph, loops: list[CountedLoop]) -> Iterator[Problem]:
+    """A node resets a count before its router chooses, so a way past the loop would find 0."""
+    inside = bodies(graph, loops)
+    for loop in loops:
+        name, counter = loop.part.name, loop.counter
+        # A loop that shares the count starts it again for itself.
+        counting = {n for x in loops if x.counter == counter for n in inside[x.part.name]}
+        for source, edge in ways_in(graph, loop, inside[name]):
+            if source in inside or is_error_route(edge):
+                continue  # These reset it only on the way in.
+            reset_at = name if _leaves_subgraph(graph, edge) else source
+            if nx.has_path(graph.nx, name, reset_at) and _is_read_after(loop, reset_at, counting):
+                message = Text(
+                    "“{source}” may start “{name}” again, which sets “{key}” to 0 for all that "
+                    "follows. Put a node on its way to “{target}”, or copy the count before.",
+                    source=source,
+                    name=name,
+                    key=counter,
+                    target=edge.target,
+                )
+                part = loop.part.other(edge)
+                yield part.problem("lost-count", message, fix=_node_between(part, edge))
+
+
+def _is_read_after(loop: CountedLoop, source: str, counting: set[str]) -> bool:
+    """Whether the count is read or returned on a way from `source` that does not set it again."""
+    graph, counter, part_of = loop.part.graph, loop.counter, loop.part.other
+    seen, queue = set(counting) - {source}, [source]
+    for name in queue:
+        if name in seen:
+            continue
+        seen.add(name)
+        node = graph.node(name) if name != source else None
+        if node and _reads(part_of(node), counter):
+            return True
+        if node and counter in part_of(node).usage().writes:
+            continue
+        if any(_reads(part_of(router), counter) for router in graph.routers_from(name)):
+            return True
+        if (name == END or not graph.nx[name]) and _is_returned(loop):
+            return True
+        queue += graph.nx[name]
+    return False
+
+
+def _reads(part: Part, counter: str) -> bool:
+    if passes_by_name(part):
+        inner = [each for each in parts_inside(part) if not passes_by_name(each)]
+        return not _counts(inner, counter) and any(_reads(each, counter) for each in inner)
+    usage = part.usage()
+    # A function may hand the whole state to the shared code.
+    is_handed_on = keys_in_code(part.project.code, keys_needed(part, [counter]) - usage.writes)
+    return counter in usage.reads or bool(is_handed_on)
+
+
+def _counts(parts: Iterable[Part], counter: str) -> bool:
+    """Whether one of them is a loop with a count of its own under that name."""
+    rounds = (part.kind.rounds(part) for part in parts if isinstance(part.kind, NodeKind))
+    return any(each and each.counter == counter for each in rounds)
+
+
+def _is_returned(loop: CountedLoop) -> bool:
+    """Whether the count is marked as an output, or a graph around this one reads it."""
+    project, kinds, graph = loop.part.project, loop.part.kinds, loop.part.graph
+    if loop.counter in graph.state and graph.state[loop.counter].settings.get("output"):
+        return True
+    parents = Nesting(project, kinds).parents(graph)
+    outer = [part for parent in parents for part in graph_parts(project, kinds, parent)]
+    return not _counts(outer, loop.counter) and any(_reads(x, loop.counter) for x in outer)
+
+
+def _node_between(part: Part, edge: Edge) -> Fix | None:
+    """Code names the target of its own goto, and a `Send` would lose its item on the way."""
+    kinds = part.kinds
+    if edge.kind not in (EdgeKind.CONDITIONAL, EdgeKind.NORMAL) or not isinstance(kinds, Kinds):
+        return None
+    empty = next(kind for kind in kinds.nodes.values() if kind.may_be_empty)
+
+    def change(project: Project) -> None:
+        graph = part.live(project).graph
+        x, y = graph.positions.get(part.name, (0, 0))
+        node = add_node_of_kind(project, kinds, graph, empty.id, (x + 320, y), "start again")
+        # A router's code returns the label, which is the target's name unless it has another.
+        label = part.label if edge.router else ""
+        edits.connect(project, graph, replace(edge, target=node.name, label=label))
+        edits.connect(project, graph, Edge((node.name,), edge.target))
+
+    return Fix(Text("Put a node on that way"), change)
 
 
 def _body(graph: Graph, loop: CountedLoop) -> set[str]:

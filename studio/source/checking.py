@@ -21,7 +21,7 @@ def check_program(reading: Reading, project: Project, kinds: Kinds) -> list[Prob
     if not project.root.nodes and ROOT not in reading.graph_codes:
         entry = reading.target.entry
         message = Text(
-            "“{entry}” has no builder that can be read. Run it to see its graph.", entry=entry
+            "“{entry}” cannot be read from the code alone. Run it to see its steps.", entry=entry
         )
         problems.append(Problem("needs-run", "warning", message))
     for problem in check_project(project, kinds, callees=callees(reading)):

@@ -240,3 +240,12 @@ def test_assign_refuses_a_text_before_its_steps_run(tmp_path):
     with pytest.raises(ValueError, match="must be a dict"):
         chain_graph(names["chain"]).invoke("text")
     assert not names["calls"]
+
+
+def test_a_step_may_change_its_input_as_in_plain_python(tmp_path):
+    file = tmp_path / "chain.py"
+    step = "def mark(given):\n    given['seen'] = True\n    return given\n"
+    file.write_text(f"{HEAD}{step}chain = RunnablePassthrough.assign(n=len) | mark | sorted\n")
+    ran = sgstudio("run", file, "--input", TOPIC, "--key", "output")
+    assert json.dumps(runpy.run_path(str(file))["chain"].invoke(TOPIC)) in ran.out
+    assert "Warning" not in ran.out + ran.err

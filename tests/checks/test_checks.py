@@ -1,8 +1,10 @@
 import json
 import re
 from pathlib import Path
+from typing import Annotated, TypedDict
 
 import pytest
+from langgraph.graph import StateGraph
 
 from studio.checks import Surroundings, check_project
 from tests.support.graphs import MESSAGES, graph_of, kinds, project_of
@@ -488,5 +490,12 @@ def test_a_list_that_a_subgraph_doubles_is_flagged(outer, inner, doubles):
         .replace("[edges", "[graphs.g.edges"),
         *("START", "s"),
     )
-    assert (graph_of(project).invoke({"log": [1]})["log"] != [1, 2]) == doubles
-    assert ("doubled-items" in {each.code for each in check_project(project, kinds())}) == doubles
+    state = TypedDict("State", {"log": Annotated[list, lambda a, b: a + b]})  # noqa: UP013
+    child = StateGraph(state).add_node("a", lambda state: {"log": [2]}).set_entry_point("a")
+    plain = StateGraph(state).add_node("s", child.compile()).set_entry_point("s").compile()
+    wanted = plain.invoke({"log": [1]}) if doubles else {"log": [1, 2]}
+    assert graph_of(project).invoke({"log": [1]}) == wanted
+    assert (wanted["log"].count(1) == 2) == doubles
+    # It is no error, since a reducer that leaves out what it has already gives the right list.
+    found = [x.severity for x in check_project(project, kinds()) if x.code == "doubled-items"]
+    assert found == ["warning"] * doubles

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from studio.checks import check_project
+from studio.core.errors import StudioError
 from tests.support.cli import sgstudio
 from tests.support.graphs import MESSAGES, Thread, debugger_of, graph_of, kinds, project_of
 
@@ -282,15 +283,80 @@ def test_a_jump_out_of_a_subgraph_gives_all_rounds_in_the_next_run_too():
     assert [log(thread, "") for _ in range(2)] == ["w0 w1 w2"] * 2
 
 
-@pytest.mark.parametrize(("done", "flagged"), [("ask", ["tell"]), ("before", [])])
-def test_a_count_that_is_read_after_its_reset_is_flagged(done, flagged):
-    routes = '[{ key = "plan", value = "x", to = "work" }, { to = "tell" }]'
-    ask = '[nodes.ask]\nkind = "set_state"\n[[routers]]\nfrom = "ask"\nkind = "rules"\n'
-    rest = (
-        telling("before", "ask") + idle("tell", "END")
-        if done == "before"
-        else telling("tell", "END")
-    )
-    text = f"{work('END')}{loop('loop', 'work', done)}{rest}{ask}routes = {routes}\n"
-    problems = check_project(project_of(STATE.format("") + text, "START", "work"), kinds())
-    assert [problem.node for problem in problems if problem.code == "lost-count"] == flagged
+def lost_counts(project):
+    return [problem for problem in check_project(project, kinds()) if problem.code == "lost-count"]
+
+
+RULES = """[nodes.ask]
+kind = "set_state"
+[[routers]]
+from = "ask"
+kind = "rules"
+routes = [{ when = "len(state['log']) < 4", to = "work" }, { to = "tell" }]
+"""
+CODED = """[nodes.ask]
+kind = "set_state"
+[[routers]]
+from = "ask"
+kind = "python"
+code = "def route(state): return 'work' if len(state['log']) < 4 else 'tell'"
+routes = [{ to = "work" }, { to = "tell" }]
+"""
+TELL_INSIDE = '[nodes.tell]\nkind = "subgraph"\ngraph = "g"\n' + STATE.format("graphs.g.")
+TELL_INSIDE += jump("START", "tell", graph="graphs.g.")
+SHARED = "code = \"def told(state): return {'plan': str(state['rounds']) + ' rounds'}\"\n"
+READERS = {
+    "form": STATE.format("") + telling("tell", "END"),
+    "code": STATE.format("") + python("tell", "END", "return {'turns': state['rounds']}"),
+    "shared code": SHARED + STATE.format("") + python("tell", "END", "return told(state)"),
+    "subgraph": STATE.format("")
+    + TELL_INSIDE
+    + telling("tell", "END").replace("[no", "[graphs.g.no").replace("[edges", "[graphs.g.edges"),
+    "output": STATE.format("").replace('" }', '", output = true }') + idle("tell", "END"),
+}
+
+
+@pytest.mark.parametrize("ask", [RULES, CODED], ids=["rules", "code"])
+@pytest.mark.parametrize("reader", READERS)
+def test_a_count_that_would_be_lost_is_refused_and_right_after_the_fix(ask, reader):
+    text = READERS[reader] + work("END") + loop("loop", "work", "ask") + ask
+    project = project_of(text, "START", "work")
+    with pytest.raises(StudioError, match="sets “rounds” to 0"):
+        graph_of(project)
+
+    (problem,) = lost_counts(project)
+    problem.fix.apply(project)
+
+    plain = []
+    while len(plain) < 4:
+        for rounds in range(1, 4):
+            plain.append(f"w{rounds - 1}")
+    result = graph_of(project).invoke({})
+    assert (result["log"], result["rounds"]) == (plain, rounds)
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        idle("tell", "END"),
+        python("tell", "END", "print(state)"),
+        python("tell", "later", "return {'rounds': 7}") + telling("later", "END"),
+        telling("tell", "second") + loop("second", "tell", "END"),
+        TELL_INSIDE + loop("tell", "tell", "END", graph="graphs.g."),
+    ],
+    ids=["unread", "printed", "set again", "another loop", "a subgraph's loop"],
+)
+def test_a_way_back_is_allowed_where_nothing_misses_the_count(after):
+    text = work("END") + loop("loop", "work", "before") + telling("before", "ask") + RULES
+    assert len(thread_of(text + after).run({})["log"]) == 6
+
+
+def test_a_count_that_a_jump_out_of_a_subgraph_would_cost_is_refused():
+    inner = '[nodes.s]\nkind = "subgraph"\ngraph = "g"\n' + STATE.format("graphs.g.")
+    inner += '[graphs.g.nodes.h]\nkind = "handoff"\nparent = "TO"\n'
+    inner += jump("START", "h", graph="graphs.g.") + jump("s", "TO", "on")
+    text = inner + work("END") + loop("loop", "work", "tell") + telling("tell", "END")
+    with pytest.raises(StudioError, match="Put a node on its way to “work”"):
+        thread_of(text.replace("TO", "work"), "s")
+    thread = thread_of(text.replace("TO", "between") + idle("between", "work"), "s")
+    assert [thread.run({"plan": ""})["plan"] for _ in range(2)] == ["3 rounds"] * 2

@@ -45,7 +45,7 @@ class LoopView:
         self.namespace: str = loop.config[CONF].get("checkpoint_ns", "")
         self.stateless = stateless
         """It was compiled to keep no checkpoints, and has them only to be paused."""
-        self.is_agent = False
+        self.is_agent = self.is_chain = False
         self.middleware: list[Any] = []
         self.subagent = self.tool_call = ""
         """If a tool runs it, its name as a sub-agent and the id of that call."""

@@ -160,11 +160,13 @@ class StepWriter:
             event = self._step_saved(note, checkpoint, state, lossy)
             self._seeds.keep()
             self.journal.add(event)
+            # A chain has no reducers, so its steps may change what they are given.
+            is_chain = note.loop.is_chain
             for key, packed in event.changes.items():
                 is_unwritten = note.source == "loop" and key not in new_versions
                 if (event.namespace, key) in self._altered:
                     self._altered.remove((event.namespace, key))
-                elif is_unwritten and packed and key in self._known(note):
+                elif is_unwritten and packed and key in self._known(note) and not is_chain:
                     self.notice(mistakes.mutated(path_of(event.namespace), note.ran, key))
             if note.source == "input":
                 self._report_round_trip(note.loop)

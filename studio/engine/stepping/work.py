@@ -16,6 +16,7 @@ from ...core.secrets import names_secret
 from ...protocol.calls import AgentBuilt, MiddlewareKeys
 from ...protocol.events import Event, ToolUse
 from ..agent_parts import graphs_of, subagent_name
+from ..chains.graph import chain_of
 from ..compat import agents, is_sent, message_text
 from ..compat.loop import LoopView
 from ..describe import describe as describe_shape
@@ -48,6 +49,7 @@ def describe(tasks: Sequence[Task]) -> None:
 def describe_graph(loop: LoopView, owner: Task | None, add: Callable[[Event], None]) -> None:
     """Note the keys of a graph's middleware, the tool call that runs it, and a new agent."""
     graph = loop.graph()
+    loop.is_chain = chain_of(graph) is not None
     made = agents.ingredients(graph)
     loop.is_agent, loop.middleware = made is not None, made.middleware if made else []
     if any(map(is_middleware, loop.nodes)):
