@@ -6,8 +6,7 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from dotenv import dotenv_values
-
+from studio.core.env_files import values_in
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.secrets import Secrets, has_key, has_private_key, is_secret_file
 from studio.core.text import Text
@@ -35,14 +34,13 @@ def env_values(folder: Path) -> dict[str, str]:
 
 def env_file(file: Path) -> dict[str, str]:
     try:
-        values = dotenv_values(file, encoding="utf-8-sig")
+        return values_in(file.read_text("utf-8-sig")) if file.is_file() else {}
     except UnicodeDecodeError:
         raise StudioError(
             ErrorCode.EXPORT,
             "{file} is not UTF-8 text. Save it as UTF-8.",
             file=file,
         ) from None
-    return {name: value or "" for name, value in values.items()}
 
 
 def refuse_secrets(

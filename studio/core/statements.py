@@ -6,8 +6,8 @@ import ast
 from collections.abc import Iterator
 
 from .errors import ErrorCode, StudioError
+from .syntax import Function, first_line
 
-_Function = ast.FunctionDef | ast.AsyncFunctionDef
 _Statement = ast.stmt | ast.ExceptHandler | ast.match_case
 
 
@@ -33,7 +33,7 @@ class Statements:
                 self._starts |= dict.fromkeys(lines, lines.start)
             if isinstance(node, ast.With | ast.AsyncWith):
                 self._blocks[node.lineno] = node.end_lineno or 0
-            elif isinstance(node, _Function):
+            elif isinstance(node, Function):
                 self._places |= _places_in(node)
             elif isinstance(node, ast.Lambda):
                 self._places[node.body.lineno] = node.body.lineno
@@ -68,8 +68,7 @@ def _head(node: _Statement) -> range:
     if isinstance(node, ast.match_case):
         first, last = node.pattern.lineno, node.pattern.end_lineno or 0
     else:
-        first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
-        last = node.end_lineno or 0
+        first, last = first_line(node), node.end_lineno or 0
     if inner := next(_inner(node), None):
         last = _head(inner).start - 1
     return range(first, max(first, last) + 1)
@@ -87,11 +86,11 @@ def _running(node: ast.AST) -> Iterator[range]:
         if is_text or is_hint or isinstance(child, ast.Global | ast.Nonlocal):
             continue
         yield _head(child)
-        if not isinstance(child, _Function):
+        if not isinstance(child, Function):
             yield from _running(child)
 
 
-def _places_in(function: _Function) -> dict[int, int]:
+def _places_in(function: Function) -> dict[int, int]:
     """A line with no code of its own, such as the `def`, leads to the next statement."""
     places: dict[int, int] = {}
     first = _head(function).start

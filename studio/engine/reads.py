@@ -13,7 +13,8 @@ import linecache
 from collections.abc import Collection
 from typing import Any
 
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+from ..core.syntax import Function, first_line, parsed
+
 _INTROSPECTION = {"locals", "vars", "eval", "exec"}
 _MAX_DEPTH = 4
 
@@ -94,12 +95,7 @@ def _helper(function: Any, state: ast.expr, use: ast.AST) -> tuple[Any, int]:
 def _definitions(source: str) -> dict[int, list[ast.AST]]:
     """The functions of a file by their first line, which may be a decorator's."""
     found: dict[int, list[ast.AST]] = {}
-    try:
-        tree = ast.parse(source)
-    except (SyntaxError, ValueError):
-        return found
-    for node in ast.walk(tree):
-        if isinstance(node, _FUNCTIONS):
-            first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
-            found.setdefault(first, []).append(node)
+    for node in ast.walk(parsed(source)):
+        if isinstance(node, Function | ast.Lambda):
+            found.setdefault(first_line(node), []).append(node)
     return found

@@ -11,15 +11,12 @@ from collections.abc import Hashable, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..core.env_files import settings_in
 from ..core.secrets import Secrets, has_login, is_secret_field, names_secret
 
 STAND_IN = re.compile(rb"\*\[[0-9a-f]{4}\]\*")
 _INHERITED = frozenset(os.environ)
 """The variables of the user's shell, as against those that the project sets later."""
-_SETTING = re.compile(
-    r"""(?m)^[ \t]*(?:export +)?([\w.-]+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|(\S*))"""
-)
-"""A line of a `.env` file. The program's environment may have no library that reads one."""
 
 known = Secrets()
 redact = known.hide
@@ -36,8 +33,9 @@ def remember_env_files(place: Path) -> set[str]:
     for folder in (place, *place.parents):
         with contextlib.suppress(OSError):
             for file in sorted(folder.glob(".env*")):
-                for name, *value in _SETTING.findall(_text_of(file)):
-                    found.learn({name: "".join(value)})
+                for name, value, written in settings_in(_text_of(file)):
+                    found.learn({name: value})
+                    found.learn({name: None if written.startswith("${") else written})
     for secret, name in found.names.items():
         known.recall(name, secret)  # It may not be the one in use, so it is never put back.
     return set(found.names)

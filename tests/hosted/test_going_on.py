@@ -188,8 +188,11 @@ def start():
     global served
     served = build(3)
 
-early = build(2)
-if __name__ == "__main__":
+if __name__ == "__main__" or __name__ == "late":
+    early = build(2)
+if (
+    __name__ == "__main__"
+):
     early.invoke({"n": 1})
     start()
     served.invoke({"n": 1})

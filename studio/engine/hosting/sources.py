@@ -20,6 +20,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
 
+from ...core import syntax
 from ...protocol import wire
 from ...protocol.graphs import GraphInfo
 from ..compat import Graph
@@ -95,10 +96,15 @@ def _is_on_import(inner: FrameType) -> bool:
     """Whether the top level of its module has called it, and not under `__main__`."""
     for frame, line in traceback.walk_stack(inner):
         if frame.f_globals is inner.f_globals and frame.f_code.co_name == "<module>":
-            above = linecache.getlines(frame.f_code.co_filename)[:line]
-            statement = next((text for text in reversed(above) if text[0].isalpha()), "")
-            return not (statement.startswith("if") and "__main__" in statement)
+            text = "".join(linecache.getlines(frame.f_code.co_filename))
+            return not _is_under_main(text, line)
     return False
+
+
+@functools.lru_cache(maxsize=256)
+def _is_under_main(text: str, line: int) -> bool:
+    """A script may build a graph for each request."""
+    return "__main__" in text and syntax.is_under_main(syntax.parsed(text), line)
 
 
 def _has_arguments(frame: FrameType) -> bool:

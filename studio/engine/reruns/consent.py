@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import inspect
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from ...core.paths import is_middleware
 from ...core.text import Text
+from ...protocol.graphs import AgentPart
 from ...protocol.requests import Consent
 from ..agent_parts import describe_middleware, function_of, is_own_hook
+from ..compat.loop import LoopView
 from ..recording.tracer import Tracer
 from ..stepping.run import Run
 from ..tasks import Task, current
@@ -21,6 +24,7 @@ class ConsentGuard:
     def __init__(self, consent: Consent, run: Run, tracer: Tracer) -> None:
         self.unallowed = ""
         self._consent, self._run = consent, run
+        self._middleware: WeakKeyDictionary[LoopView, list[AgentPart]] = WeakKeyDictionary()
         self._pinned = run.stand_in
         run.stand_in, tracer.admit_tool = self._stand_in, self._admit_tool
 
@@ -34,7 +38,9 @@ class ConsentGuard:
         guarded = _is_hand_written(task) if listed is None else name in listed
         if guarded and not self._consent.allows(task.path, task.place):
             self._refuse(task, name)
-        for part in map(describe_middleware, task.loop.middleware if listed is None else ()):
+        if listed is None and task.loop not in self._middleware:
+            self._middleware[task.loop] = list(map(describe_middleware, task.loop.middleware))
+        for part in self._middleware.get(task.loop, ()):
             for hook in part.own_code_in(name, bool(task.uses)):
                 if not self._consent.allows((*task.path[:-1], hook), (*task.place[:-1], hook)):
                     self._refuse(task, hook)

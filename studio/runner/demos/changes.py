@@ -17,6 +17,7 @@ from typing import Any
 
 from langchain_core.runnables import Runnable
 
+from ...core.syntax import Function, is_main_guard
 from ...engine.failures import is_users
 from . import syntax
 from .uses import Uses, is_users_module
@@ -90,7 +91,7 @@ class _Reader(ast.NodeVisitor):
         self._values = ChainMap(local or {}, names)
 
     def visit_If(self, node: ast.If) -> None:
-        for part in node.orelse if syntax.is_main_guard(node) else ast.iter_child_nodes(node):
+        for part in node.orelse if is_main_guard(node) else ast.iter_child_nodes(node):
             self.visit(part)
 
     def visit_Lambda(self, node: ast.Lambda) -> None:
@@ -99,7 +100,7 @@ class _Reader(ast.NodeVisitor):
     def visit_comprehension(self, node: ast.comprehension) -> None:
         self.visit(node.iter)
 
-    def visit_FunctionDef(self, node: syntax.Function | ast.ClassDef) -> None:
+    def visit_FunctionDef(self, node: Function | ast.ClassDef) -> None:
         self._bind(node.name, node)
         self._found.defined[self._file, node.name] = node
         for decorator in node.decorator_list:
@@ -197,7 +198,7 @@ class _Reader(ast.NodeVisitor):
         if isinstance(node, ast.ClassDef):
             for member in node.body:
                 self._follow(member, file, names, [None, *given], named)
-        elif isinstance(node, syntax.Function):
+        elif isinstance(node, Function):
             parameters = [each.arg for each in (*node.args.posonlyargs, *node.args.args)]
             local = dict.fromkeys(_locals_of(node)) | dict(zip(parameters, given, strict=False))
             reader = _Reader(self._found, file, names, local | named)
@@ -248,12 +249,7 @@ class _Reader(ast.NodeVisitor):
 
 
 def _users_functions(value: Any) -> list[FunctionType]:
-    """What of the user's may run when this is called. For a class, that is any of its methods."""
-    members = vars(value).values() if isinstance(value, type) else [value]
-    functions = (inspect.unwrap(each) for each in members if isinstance(each, FunctionType))
-    return [
-        f for f in functions if isinstance(f, FunctionType) and is_users(f.__code__.co_filename)
-    ]
+    return [each for each in syntax.functions_of(value) if is_users(each.__code__.co_filename)]
 
 
 def _may_change(owner: Any, method: str) -> bool:
@@ -262,7 +258,7 @@ def _may_change(owner: Any, method: str) -> bool:
     return not (isinstance(owner, Runnable | tuple | frozenset) or method.startswith(_READERS))
 
 
-def _locals_of(function: syntax.Function) -> Iterator[str]:
+def _locals_of(function: Function) -> Iterator[str]:
     nodes = [node for part in (function.args, *function.body) for node in ast.walk(part)]
     shared = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
     for node in nodes:
@@ -272,5 +268,5 @@ def _locals_of(function: syntax.Function) -> Iterator[str]:
             yield from {node.id} - shared
         elif isinstance(node, ast.alias):
             yield node.asname or node.name.partition(".")[0]
-        elif isinstance(node, syntax.Function | ast.ClassDef):
+        elif isinstance(node, Function | ast.ClassDef):
             yield node.name

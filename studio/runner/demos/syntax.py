@@ -7,37 +7,36 @@ import functools
 import inspect
 import linecache
 from collections.abc import Iterator
-from types import CodeType, FrameType
+from types import CodeType, FrameType, FunctionType
+from typing import Any
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
+from ...core.syntax import Function, first_line, is_main_guard, parsed
+
 _Point = tuple[int, int]
 
 
 @functools.cache
 def tree_of(file: str) -> ast.Module:
-    try:
-        return ast.parse("".join(linecache.getlines(file)), file)
-    except SyntaxError:  # Templates are compiled under their own file's name.
-        return ast.Module([], [])
+    """It is empty for a template, which is compiled under its own file's name."""
+    return parsed("".join(linecache.getlines(file)))
 
 
 def definition(code: CodeType) -> Function | None:
-    for node in ast.walk(tree_of(code.co_filename)):
-        if isinstance(node, Function) and node.name == code.co_name:
-            first = min(each.lineno for each in (node, *node.decorator_list))
-            if first == code.co_firstlineno:
-                return node
-    return None
+    functions = (node for node in ast.walk(tree_of(code.co_filename)) if isinstance(node, Function))
+    wanted = code.co_name, code.co_firstlineno
+    return next((node for node in functions if (node.name, first_line(node)) == wanted), None)
 
 
-def is_main_guard(node: ast.AST) -> bool:
-    tests = ("__name__ == '__main__'", "'__main__' == __name__")
-    return isinstance(node, ast.If) and ast.unparse(node.test).startswith(tests)
+def functions_of(value: Any) -> list[FunctionType]:
+    """What may run when this is called. For a class, that is any of its methods."""
+    members = vars(value).values() if isinstance(value, type) else [value]
+    functions = (inspect.unwrap(each) for each in members if isinstance(each, FunctionType))
+    return [each for each in functions if isinstance(each, FunctionType)]
 
 
 def top_level(node: ast.AST) -> Iterator[ast.stmt]:
     """The statements that an import may run in the module's own scope, in order."""
-    children = node.orelse if is_main_guard(node) else ast.iter_child_nodes(node)  # type: ignore[attr-defined]
+    children = node.orelse if is_main_guard(node) else ast.iter_child_nodes(node)
     for child in children:
         if isinstance(child, ast.stmt):
             yield child

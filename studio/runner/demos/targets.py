@@ -14,6 +14,7 @@ from typing import Any
 from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
 
+from ...core.syntax import Function
 from ...engine.chains.parts import members
 from ...engine.compat import Graph
 from ...engine.failures import is_users
@@ -138,7 +139,7 @@ class Search:
         called = {syntax.last_name(each) for each in calls if ast.unparse(each) != "re.compile"}
         inner = {n for name in called for c in _codes(self._names.get(name)) for n in c.co_names}
         for each in self._later(self._names):
-            if isinstance(each, syntax.Function) and each.name in called:
+            if isinstance(each, Function) and each.name in called:
                 inner.update(map(syntax.last_name, ast.walk(each)))
         return bool(_MAKERS & (called | inner)) and not called & {"invoke", "stream", "batch"}
 
@@ -169,9 +170,7 @@ def _bound_by(statement: ast.stmt) -> list[str]:
 
 
 def _codes(value: Any) -> list[CodeType]:
-    held = vars(value).values() if isinstance(value, type) else [value]
-    functions = (inspect.unwrap(each) for each in held if isinstance(each, FunctionType))
-    return [each.__code__ for each in functions if isinstance(each, FunctionType)]
+    return [each.__code__ for each in syntax.functions_of(value)]
 
 
 def _results(value: Any) -> Iterator[ast.expr]:
