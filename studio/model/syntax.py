@@ -7,7 +7,8 @@ import warnings
 # Python 3.11 can fail with a SystemError when two threads build trees at once.
 _LOCK = threading.RLock()
 # Python would print its remarks on the user's code, with no file name, at every check.
-warnings.filterwarnings("ignore", category=SyntaxWarning, module="<")
+for _category in (SyntaxWarning, DeprecationWarning):
+    warnings.filterwarnings("ignore", category=_category, module="<")
 
 
 def parse_module(source: str | bytes) -> ast.Module:

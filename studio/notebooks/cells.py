@@ -8,7 +8,6 @@ import functools
 import json
 import re
 import textwrap
-import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,13 +15,16 @@ from typing import Any
 from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.core.files import reading
 from studio.core.text import Text
+from studio.model.syntax import parse_module
 from studio.target import is_notebook
 
 MAX_FILE = 50_000_000
+MAX_CODE = 2_000_000
 MAX_LINES = 20_000
 SKIP_TAG, RUN_TAG = "skip-execution", "run-on-load"
 _PYTHON_CELL = re.compile(r"%%(time|capture|prun)\b")
 _MAGIC = re.compile(r"[%!?]|(pip|conda|uv|cd|ls|pwd)\b|[\w.]+\?\??$")
+_LINE_END = re.compile(r"\r\n|\r|\n")
 _MOST_MAGICS = 100
 
 
@@ -95,21 +97,34 @@ def place_text(file: str | Path, line: int) -> Text:
 @functools.lru_cache(8)
 def _read(file: Path, *stamp: int) -> list[Cell]:
     cells, above = [], 2  # The text has a first line of its own, and each cell has a heading.
-    for number, source, tags in _sources(file):
-        lines = re.split(r"\r\n|\r|\n", source.rstrip())
-        if above + len(lines) > MAX_LINES:
-            raise StudioError(
-                ErrorCode.DOCUMENT,
-                "{file} has over {most} lines of code. Move some to a module.",
-                file=file,
-                most=f"{MAX_LINES:,}",
-            )
+    sources = _sources(file)
+    _check_length(file, [source for _, source, _ in sources])
+    for number, source, tags in sources:
+        lines = _LINE_END.split(source.rstrip())
         statements, error = _parse(lines)
         for statement in statements:
             ast.increment_lineno(statement, above)
         cells.append(Cell(number, above, tuple(lines), tags, statements, error))
         above += len(lines) + 2
     return cells
+
+
+def _check_length(file: Path, sources: list[str]) -> None:
+    """It comes before any parsing, which takes seconds for a megabyte."""
+    if sum(len(source.encode()) for source in sources) > MAX_CODE:
+        raise StudioError(
+            ErrorCode.DOCUMENT,
+            "{file} has over {size} MB of code. Move data to files beside it.",
+            file=file,
+            size=MAX_CODE // 10**6,
+        )
+    if sum(len(_LINE_END.split(source.rstrip())) for source in sources) > MAX_LINES:
+        raise StudioError(
+            ErrorCode.DOCUMENT,
+            "{file} has over {most} lines of code. Move some to a module.",
+            file=file,
+            most=f"{MAX_LINES:,}",
+        )
 
 
 def _sources(file: Path) -> list[tuple[int, str, tuple[str, ...]]]:
@@ -143,10 +158,11 @@ def _parse(lines: list[str]) -> tuple[list[ast.stmt], SyntaxError | None]:
         lines[:] = [f"# {line}" for line in lines]
     elif first[:1].isspace():
         lines[:] = textwrap.dedent("\n".join(lines)).split("\n")
-    for _ in range(_MOST_MAGICS):
+    # Each magic costs another parse of the whole cell.
+    has_too_many = sum(line.lstrip().startswith(("%", "!")) for line in lines) > _MOST_MAGICS
+    for _ in range(1 if has_too_many else _MOST_MAGICS + 1):
         try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.parse("\n".join(lines)).body, None
+            return parse_module("\n".join(lines)).body, None
         except SyntaxError as error:
             at = min(error.lineno or 1, len(lines)) - 1
             if (python := _as_python(lines[at])) is None:
@@ -156,7 +172,7 @@ def _parse(lines: list[str]) -> tuple[list[ast.stmt], SyntaxError | None]:
             lines[at] = python
         except (ValueError, RecursionError, MemoryError):
             return [], SyntaxError("it is too deeply nested, or is not text")
-    return [], SyntaxError("it has too many magics")
+    return [], SyntaxError(f"it has over {_MOST_MAGICS} magics")
 
 
 def _parse_newer(lines: list[str], error: SyntaxError) -> tuple[list[ast.stmt], SyntaxError]:
@@ -165,8 +181,8 @@ def _parse_newer(lines: list[str], error: SyntaxError) -> tuple[list[ast.stmt], 
         without_newer_syntax,  # It loads libcst, which is slow.
     )
 
-    with contextlib.suppress(SyntaxError), warnings.catch_warnings(action="ignore"):
-        return ast.parse(without_newer_syntax(["\n".join(lines)])).body, error
+    with contextlib.suppress(SyntaxError):
+        return parse_module(without_newer_syntax(["\n".join(lines)])).body, error
     return [], error
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
+from studio.model.analysis.trees import Definition, last_name
 
 _RUNS = re.compile(
     r"a?(invoke|stream|stream_events|stream_log|batch|batch_as_completed|run|predict|generate"
@@ -91,10 +91,6 @@ def root_of(node: ast.AST) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
-def last_name(node: ast.AST) -> str:
-    return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
-
-
 class _Reader(ast.NodeVisitor):
     def __init__(self) -> None:
         self.found = Effects()
@@ -176,7 +172,7 @@ class _Reader(ast.NodeVisitor):
     def visit_Lambda(self, node: ast.Lambda) -> None:
         self._function(node.args, [node.body])
 
-    def visit_FunctionDef(self, node: Function) -> None:
+    def visit_FunctionDef(self, node: Definition) -> None:
         self._decorate(node)
         if node.returns:
             self.visit(node.returns)
@@ -193,7 +189,7 @@ class _Reader(ast.NodeVisitor):
         found.defines |= {f".{name}": each for name, each in body.defines.items()}
         found.defines[node.name] = body.defines.get("__init__", Effects())
 
-    def _decorate(self, node: Function | ast.ClassDef) -> None:
+    def _decorate(self, node: Definition | ast.ClassDef) -> None:
         self.found.binds.add(node.name)
         for each in node.decorator_list:
             call = each if isinstance(each, ast.Call) else ast.Call(each, [], [])

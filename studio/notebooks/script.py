@@ -13,10 +13,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
+from studio.model.syntax import parse_expression
 from studio.notebooks.cells import RUN_TAG, SKIP_TAG, Cell, place_text, read_cells
 from studio.notebooks.effects import effects_of, is_display
 from studio.notebooks.statements import Statement, is_main_guard, statements_of, with_calls_followed
@@ -35,16 +37,16 @@ class Script:
 def script_of(file: Path, entry: str) -> Script:
     """With no entry, or one that the notebook lacks, all is kept. That text is only for reading."""
     cells = read_cells(file)
-    book = _book_of(file, cells)
-    older = book.older_graphs().get(entry)
-    names = {older.graph_name} if older else _names_in(entry) & book.binders.keys()
-    broken = [each for each in book.statements if each.cell.is_broken]
+    notebook = _notebook_of(file, cells)
+    older = notebook.older_graphs().get(entry)
+    names = {older.graph_name} if older else _names_in(entry) & notebook.binders.keys()
+    broken = [each for each in notebook.statements if each.cell.is_broken]
     if names:
-        kept = book.needed_for(names, older)
+        kept = notebook.needed_for(names, older)
         broken = [each for each in broken if each in kept]
     else:
-        kept = set(book.statements) - set(broken)
-        broken = [] if book.graphs else [x for x in broken if "Graph" in "".join(x.cell.lines)]
+        kept = set(notebook.statements) - set(broken)
+        broken = [] if notebook.graphs else [x for x in broken if "Graph" in "".join(x.cell.lines)]
     for each in broken:
         assert each.cell.error
         raise StudioError(
@@ -53,21 +55,22 @@ def script_of(file: Path, entry: str) -> Script:
             where=place_text(file, each.cell.above + (each.cell.error.lineno or 1)),
             cause=f"{each.cell.error.msg.removesuffix('.')}.".replace("?.", "?"),
         )
-    text = _text(cells, book.statements, kept)
+    text = _text(cells, notebook.statements, kept)
     text += f"{entry} = {older.graph_name}\n" if older else ""
-    runs = (x for x in book.statements if names and x in kept and _runs_unasked(x))
+    runs = (x for x in notebook.statements if names and x in kept and _runs_unasked(x))
     return Script(text, next(((x.line, _refusal(file, x)) for x in runs), None))
 
 
 def older_graphs(file: Path) -> list[str]:
     """The entries of the graphs whose names a later cell takes for something else."""
-    return list(_book_of(file, read_cells(file)).older_graphs())
+    return list(_notebook_of(file, read_cells(file)).older_graphs())
 
 
-def _book_of(file: Path, cells: list[Cell]) -> _Book:
+def _notebook_of(file: Path, cells: list[Cell]) -> _Notebook:
     with contextlib.suppress(RecursionError):
-        if len(statements := statements_of(cells)) <= MAX_STATEMENTS:
-            return _Book(with_calls_followed(statements))
+        statements = list(islice(statements_of(cells), MAX_STATEMENTS + 1))
+        if len(statements) <= MAX_STATEMENTS:
+            return _Notebook(with_calls_followed(statements))
     raise StudioError(
         ErrorCode.DOCUMENT,
         "{file} has over {most} statements outside functions, or is too deeply nested. "
@@ -77,7 +80,7 @@ def _book_of(file: Path, cells: list[Cell]) -> _Book:
     )
 
 
-class _Book:
+class _Notebook:
     def __init__(self, statements: list[Statement]) -> None:
         self.statements = statements
         self.graphs = {each.graph_name for each in statements} - {""}
@@ -166,7 +169,7 @@ class _Book:
 
 def _names_in(entry: str) -> set[str]:
     with contextlib.suppress(SyntaxError, ValueError, RecursionError):
-        return effects_of([ast.parse(entry, mode="eval")]).reads
+        return effects_of([parse_expression(entry)]).reads
     return set()
 
 

@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from studio.model.analysis.trees import first_line, last_name
 from studio.notebooks.cells import SKIP_TAG, Cell
-from studio.notebooks.effects import Effects, effects_of, last_name, root_of
+from studio.notebooks.effects import Effects, effects_of, root_of
 
 _MAKERS = re.compile(r"compile|create_(\w+_)?agent|create_supervisor|create_swarm")
 _BROKEN_NAME = re.compile(r"^(?:async def |def |class )?(\w+) *[(:=.]", re.MULTILINE)
@@ -43,8 +44,8 @@ def is_main_guard(node: ast.AST | None) -> bool:
     return isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'"
 
 
-def statements_of(cells: Sequence[Cell]) -> list[Statement]:
-    return [each for cell in cells if SKIP_TAG not in cell.tags for each in _of_cell(cell)]
+def statements_of(cells: Sequence[Cell]) -> Iterator[Statement]:
+    return (each for cell in cells if SKIP_TAG not in cell.tags for each in _of_cell(cell))
 
 
 def with_calls_followed(found: list[Statement]) -> list[Statement]:
@@ -101,8 +102,8 @@ def _of_block(
             groups.append([node])
     for group in groups:
         node = group[0]
-        line = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
-        heads, blocks = _parts(cell, node)
+        line = first_line(node)
+        heads, blocks = _parts(node)
         if not all(_begins_line(cell, each[0]) for each in blocks if each):
             blocks = []  # A body on the line of its head cannot be left out alone.
         is_compound = isinstance(node, ast.If | ast.Try | ast.For | ast.While | ast.Match)
@@ -116,11 +117,11 @@ def _of_block(
             yield from _of_block(cell, each, made, sure or (is_certain and is_main_guard(node)))
 
 
-def _parts(cell: Cell, node: ast.stmt) -> tuple[list[ast.AST], list[list[ast.stmt]]]:
+def _parts(node: ast.stmt) -> tuple[list[ast.AST], list[list[ast.stmt]]]:
     """The expressions in a compound statement's heads, and its blocks."""
     match node:
         case ast.If(test, body, [ast.If() as other]) if other.col_offset == node.col_offset:
-            heads, blocks = _parts(cell, other)
+            heads, blocks = _parts(other)
             return [test, *heads], [body, *blocks]
         case ast.If(test, body, otherwise):
             return [test], [body, otherwise]

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from studio.model.analysis.trees import last_name, own_nodes
+from studio.model.analysis.trees import first_line, last_name, own_nodes
 
 
 class Index:
@@ -83,11 +83,6 @@ class Index:
                         self._parents[child] = node
                         found.append(child)
         return found
-
-
-def first_line(node: Any) -> int:
-    decorators = getattr(node, "decorator_list", None)
-    return int((decorators[0] if decorators else node).lineno)
 
 
 def _touching(block: Sequence[Any], lines: list[int]) -> list[ast.stmt]:

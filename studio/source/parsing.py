@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator, Mapping
 
 from studio.model.syntax import parse_module
@@ -19,12 +18,12 @@ Pieces = Mapping[tuple[int, str], list[ast.stmt]]
 
 def parse(text: str) -> ast.Module:
     try:
-        return _quietly(text)
+        return parse_module(text)
     except SyntaxError:
         # This loads libcst, which is slow to import and which most programs never need.
         from studio.model.analysis.newer_syntax import without_newer_syntax
 
-        return _quietly(without_newer_syntax(_DEFINITION.split(text)))
+        return parse_module(without_newer_syntax(_DEFINITION.split(text)))
 
 
 def parse_pieces(text: str, known: Pieces) -> Pieces:
@@ -33,17 +32,11 @@ def parse_pieces(text: str, known: Pieces) -> Pieces:
     try:
         for piece in _cut(text):
             key = above, piece
-            pieces[key] = known.get(key) or _quietly("\n" * above + piece).body
+            pieces[key] = known.get(key) or parse_module("\n" * above + piece).body
             above += len(piece.encode().splitlines())
     except SyntaxError:  # The cause is newer syntax, a mistake, or a cut in a string.
         return {(0, text): parse(text).body}
     return pieces
-
-
-def _quietly(text: str) -> ast.Module:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return parse_module(text)
 
 
 def _cut(text: str) -> Iterator[str]:

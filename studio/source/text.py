@@ -14,10 +14,11 @@ from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
+from studio.model.analysis.trees import first_line
 from studio.model.decoding import declared_encoding
 from studio.model.records import SourceSpan
 from studio.notebooks.cells import line_name
-from studio.source.index import Index, first_line
+from studio.source.index import Index
 from studio.source.parsing import Pieces, parse_pieces
 
 MAX_BYTES = 2_000_000

@@ -138,11 +138,29 @@ def test_syntax_of_a_newer_python_is_read(book):
     assert "\na = 1\n" in (text := script_of(book, "result").text) and "\n# b = 2\n" in text
 
 
-def test_a_request_is_not_made_unasked_and_a_long_notebook_is_refused(book):
+def test_a_request_is_not_made_unasked(book):
     write_notebook(book, "import requests\nrates = requests.get(URL).json()", "graph = rates")
     assert "cell 1, line 2 runs" in script_of(book, "graph").obstacle[1]
-    with pytest.raises(StudioError, match="over 2,000 statements"):
-        script_of(write_notebook(book, "a = 1\n" * 2001), "a")
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("a = 1\n" * 2001, "over 2,000 statements"),
+        ("\n" * 20_000 + "a = 1", "over 20,000 lines"),
+        (f"a = [{'1,' * 10**6}]", "over 2 MB of code"),
+        ("a = 1\n" + "!ls\n" * 101, "over 100 magics"),
+    ],
+    ids=["statements", "lines", "bytes", "magics"],
+)
+def test_a_notebook_past_a_limit_is_refused(book, code, words):
+    refused = sgstudio("check", f"{write_notebook(book, code)}:a")
+    assert refused.status == 2 and words in refused.err
+
+
+def test_a_notebook_at_its_limits_is_read(book):
+    write_notebook(book, "!ls\n" * 100 + "a = 1", "\n" * 19_898 + "b = a")
+    assert "\na = 1\n" in script_of(book, "b").text
 
 
 def test_every_line_keeps_its_place(book):

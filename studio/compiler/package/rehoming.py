@@ -10,7 +10,7 @@ from pathlib import Path
 
 from studio.compiler.files import imported, named_modules
 from studio.compiler.paths import relative_paths
-from studio.model.analysis.trees import nodes_in
+from studio.model.analysis.trees import first_line, nodes_in
 from studio.model.decoding import declared_encoding
 from studio.model.names import unique_name
 from studio.model.syntax import parse_expression, parse_module
@@ -57,7 +57,7 @@ class PackagedSource:
         """The first line after the docstring and the imports from `__future__`."""
         body = self._tree.body[ast.get_docstring(self._tree) is not None :]
         first = next(node for node in body if getattr(node, "module", "") != "__future__")
-        return min(part.lineno for part in (first, *getattr(first, "decorator_list", ())))
+        return first_line(first)
 
 
 def decoded(data: bytes) -> tuple[str, str]:

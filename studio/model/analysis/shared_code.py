@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from studio.model.analysis.trees import Definition, first_line
 from studio.model.project import Project
 from studio.model.syntax import parse_module
 
@@ -31,13 +32,13 @@ def _statements(code: str) -> list[tuple[set[str], str]]:
         return []
     lines, found = code.split("\n"), []
     for statement in body:
-        first = min(part.lineno for part in (statement, *getattr(statement, "decorator_list", ())))
+        first = first_line(statement)
         found.append((_defined(statement), "\n".join(lines[first - 1 : statement.end_lineno])))
     return found
 
 
 def _defined(statement: ast.stmt) -> set[str]:
-    if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+    if isinstance(statement, Definition | ast.ClassDef):
         return {statement.name}
     if isinstance(statement, ast.Import | ast.ImportFrom):
         return {(alias.asname or alias.name).partition(".")[0] for alias in statement.names}

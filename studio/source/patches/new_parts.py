@@ -12,6 +12,7 @@ from typing import Any
 from studio.compiler import compile_project
 from studio.compiler.scan import Import, imports_in, names_bound
 from studio.core.errors import ErrorCode, StudioError
+from studio.model.analysis.trees import first_line
 from studio.model.kinds import Kinds, NodeKind, Part
 from studio.model.kinds.editing import connect_nodes
 from studio.model.names import unique_name
@@ -19,7 +20,6 @@ from studio.model.project import Change, Project
 from studio.model.records import END, START, Edge, EdgeKind, Node, Resource, Router
 from studio.model.syntax import parse_module
 from studio.source.code import with_tabs
-from studio.source.index import first_line
 from studio.source.patches.calls import call_after, insertion_place
 from studio.source.patches.splices import Patch, apply, before, swap
 from studio.source.patches.style import Style

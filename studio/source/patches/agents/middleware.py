@@ -12,6 +12,7 @@ from studio.model.fields import Control, Field, shown
 from studio.model.kinds import Action, Code, Kinds, NodeKind, Part
 from studio.model.project import Project
 from studio.model.records import Node, Settings
+from studio.model.syntax import parse_expression
 from studio.source.patches.agents import lists
 from studio.source.patches.agents.agent import Agent
 from studio.source.patches.agents.origins import origin
@@ -52,7 +53,7 @@ def written_form(agent: Agent, kinds: Kinds, values: Settings) -> str:
     if problem := next((x for x in kind.problems(part) if x.code == "bad-value"), None):
         raise StudioError(ErrorCode.FORM, problem.message)
     (text,) = kind.write_middleware(part, cast(Code, _PlainCode(agent)))
-    return _respelled(agent, ast.parse(text, mode="eval").body)
+    return _respelled(agent, parse_expression(text))
 
 
 @dataclass(frozen=True)

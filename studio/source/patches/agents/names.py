@@ -13,6 +13,7 @@ from studio.compiler.scan import Import, expression_error, imports_in, names_bou
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.model.analysis.trees import FunctionNode
+from studio.model.syntax import parse_expression
 from studio.source.patches.agents.origins import imported_module
 from studio.source.patches.splices import Patch, refusal
 from studio.source.patches.style import Imports
@@ -30,7 +31,7 @@ def checked(expression: str) -> str:
     if error := expression_error(text):
         raise StudioError(ErrorCode.EDIT, "That is not Python: {cause}.", cause=error.msg)
     listed = f"[{text}\n]"
-    match ast.parse(listed, mode="eval").body:
+    match parse_expression(listed):
         case ast.List([one]) if not isinstance(one, ast.Starred):
             return ast.get_source_segment(listed, one) or text
     raise StudioError(ErrorCode.EDIT, "Write one Python expression.")

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import ast
 import re
-import warnings
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from studio.model.syntax import parse_expression
 from studio.source.text import Place
 
 _TOKEN = re.compile(
@@ -155,7 +155,6 @@ def _alike(old: list[str], new: list[str]) -> int:
 
 def _meaning(source: str) -> str | None:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.dump(ast.parse(f"({source}\n)", mode="eval").body)
+        return ast.dump(parse_expression(f"({source}\n)"))
     except (SyntaxError, ValueError):
         return None
