@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -21,3 +22,25 @@ def command_for(request: requests.Request[Any]) -> Callable[[Run], None] | None:
     if isinstance(request, requests.Priced):
         return lambda run: priced(run, request)
     return None
+
+
+class Commands:
+    """Hands commands to a run, also those that overtook its start."""
+
+    def __init__(self) -> None:
+        self.run: Run | None = None
+        self.early: list[Callable[[Run], None]] = []
+        self._lock = threading.Lock()
+
+    def give(self, command: Callable[[Run], None]) -> None:
+        with self._lock:
+            if run := self.run:
+                command(run)
+            else:
+                self.early.append(command)
+
+    def started(self, run: Run) -> None:
+        with self._lock:
+            self.run = run
+            for command in self.early:
+                command(run)

@@ -21,7 +21,7 @@ from ..core.text import Text, sentences
 from ..protocol import database
 from ..protocol.events import Failure, RunEnded
 from ..protocol.requests import Options, Start
-from . import compat, key_types, own_store, secrets, seeds
+from . import compat, key_types, secrets, seeds, typed_values
 from .compat import Graph, serving
 from .engine import Engine, LoadedGraph
 from .failures import failure
@@ -34,6 +34,7 @@ from .stepping.pins import names as pin_names
 from .stepping.replay import ReplayRun
 from .stepping.routing.asking import RouterCaller
 from .stepping.run import Run, current_run
+from .storage import own_store
 from .storage.saver import Saver
 from .tracing import recorded, store_for, traced, tracer_for
 
@@ -60,7 +61,7 @@ async def _drive(
         restore_given(start)
     start.options.pins = restored(start.options.pins)
     pin_names.check(start.options.pins, graph, loaded.names)
-    given = key_types.check_input(graph, start.input) if start.kind == "input" else None
+    given = typed_values.check_input(graph, start.input) if start.kind == "input" else None
     config, context, real_store = _surroundings(engine, loaded, start)
     store = real_store and recorded(real_store, start)
     # In a program, the calls of threads that have no context are not this run's.
@@ -203,7 +204,7 @@ def context_for(graph: Graph, options: Options) -> Any:
 def _context_value(schema: Any, name: str, kind: Any, given: Any) -> Any:
     """JSON cannot hold a connection or a client, so `{"$python": …}` makes one."""
     if not (isinstance(given, dict) and given.keys() == {"$python"}):
-        return given if given is None else key_types.as_type(name, kind, given)
+        return given if given is None else typed_values.as_type(name, kind, given)
     try:
         return eval(given["$python"], dict(vars(sys.modules[schema.__module__])))
     except Exception as error:

@@ -59,12 +59,7 @@ def is_users(file: str) -> bool:
 
 def failure(error: BaseException, path: NodePath = (), task: Task | None = None) -> Failure:
     """With the task that it was raised in, the frames have their locals."""
-    stack = traceback.extract_tb(error.__traceback__, sys.maxsize)
-    frames = [
-        Frame(entry.filename, entry.lineno or 0, entry.name, redact(entry.line or ""))
-        for entry in stack
-        if is_users(entry.filename)
-    ]
+    frames = users_frames(traceback.extract_tb(error.__traceback__, sys.maxsize))
     live = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     live = [frame for frame in live if is_users(frame.f_code.co_filename)]
     recorded = [Frame(*entry) for entry in vars(error).get(RECORDED_FRAMES, ())]
@@ -74,8 +69,17 @@ def failure(error: BaseException, path: NodePath = (), task: Task | None = None)
         frame.locals = variables
     frames += rest
     if isinstance(error, SyntaxError) and error.filename:
-        frames.append(Frame(error.filename, error.lineno or 0, "", (error.text or "").strip()))
+        text = redact((error.text or "").strip())
+        frames.append(Frame(error.filename, error.lineno or 0, "", text))
     return Failure(map_values(_describe(error), _public), path, frames[-MAX_FRAMES:])
+
+
+def users_frames(stack: traceback.StackSummary) -> list[Frame]:
+    return [
+        Frame(entry.filename, entry.lineno or 0, entry.name, redact(entry.line or ""))
+        for entry in stack
+        if is_users(entry.filename)
+    ]
 
 
 def _public(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The types of a graph's state keys: as JSON Schema for forms, and as checks on typed values."""
+"""The types of a graph's state keys, also as JSON Schema for forms."""
 
 from __future__ import annotations
 
@@ -6,21 +6,16 @@ import contextlib
 import copy
 import dataclasses
 import functools
-import json
 import re
 import typing
-import uuid
 from collections.abc import Iterable, Sequence
 from types import UnionType
 from typing import Annotated, Any
 
-from langchain_core.messages import BaseMessage, convert_to_messages, messages_from_dict
+from langchain_core.messages import BaseMessage
 from langgraph.channels import BinaryOperatorAggregate, LastValue
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, TypeAdapter
 
-from ..core.errors import ErrorCode, StudioError
-from ..core.hints import did_you_mean
-from ..core.text import Text, sentences
 from .chains.graph import chain_of
 from .compat import Graph
 
@@ -94,7 +89,7 @@ def json_schema(annotation: Any) -> dict[str, Any]:
 
 @functools.lru_cache(256)
 def _kept_schema(annotation: Any) -> dict[str, Any]:
-    adapter = _adapter(annotation)
+    adapter = adapter_for(annotation)
     with contextlib.suppress(Exception):
         # Any class may stand in a state; the form then takes JSON.
         return adapter.json_schema() if adapter else {}
@@ -150,128 +145,8 @@ def input_keys(graph: Graph) -> list[str] | None:
     return None if "__root__" in keys else [key for key in keys if key in builder.channels]  # type: ignore[union-attr]
 
 
-def check_input(graph: Graph, given: Any) -> Any:
-    """The input with each value as its declared type."""
-    keys = input_keys(graph)
-    if keys is None:
-        return {} if given is None else given
-    if not isinstance(given, dict | None):
-        raise StudioError(
-            ErrorCode.REQUEST,
-            "The input must be a JSON object with keys among: {keys}.",
-            keys=", ".join(keys),
-        )
-    types = key_types(graph)
-    checked: dict[str, Any] = {}
-    for key, value in (given or {}).items():
-        if key not in keys:
-            message = sentences(
-                Text("The graph takes no input “{key}”.", key=key),
-                did_you_mean(key, keys),
-                Text("The input keys are: {keys}.", keys=", ".join(keys) or Text("none")),
-            )
-            raise StudioError(ErrorCode.REQUEST, message)
-        if value is None and not reducer_name(graph, key):
-            checked[key] = None  # This is the usual way to say "not yet", whatever the annotation.
-        elif is_chat(graph, key, types[key]):
-            checked[key] = as_messages(key, value if isinstance(value, list) else [value])
-        elif reducer_name(graph, key) in ("", "add"):
-            checked[key] = as_type(key, types[key], value)
-        else:  # A reducer of the user's may take something other than what it holds.
-            checked[key] = value
-    return checked
-
-
-def as_messages(key: str, items: Any) -> list[BaseMessage]:
-    if not isinstance(items, list):
-        raise StudioError(ErrorCode.REQUEST, "“{key}” takes a list of messages.", key=key)
-    try:
-        messages = [_as_message(item) for item in items]
-    except (ValueError, KeyError, TypeError, NotImplementedError) as error:
-        cause = str(error).partition("\nFor troubleshooting")[0]
-        example = '{"role": "user", "content": "…"}'
-        raise StudioError(
-            ErrorCode.REQUEST,
-            "“{key}” takes messages such as {example}: {cause}",
-            key=key,
-            example=example,
-            cause=cause,
-        ) from None
-    for message in messages:
-        message.id = message.id or str(uuid.uuid4())
-    return messages
-
-
-def _as_message(item: Any) -> BaseMessage:
-    if isinstance(item, dict) and item.get("type") in ("human", "ai", "system", "tool"):
-        return messages_from_dict([{"type": item["type"], "data": item}])[0]
-    return convert_to_messages([item])[0]
-
-
-def as_type(name: str, annotation: Any, value: Any) -> Any:
-    """JSON data as the annotated type. Nothing is converted loosely: "5" is not a number."""
-    adapter = _adapter(annotation)
-    if adapter is None:
-        return value
-    try:
-        typed = adapter.validate_json(json.dumps(value), strict=True)
-    except ValidationError as error:
-        # Nothing enforces a TypedDict's fields at run time, and programs rely on that.
-        if all(item["type"] == "missing" for item in error.errors()) and _is_data(annotation):
-            return value
-        raise type_error(name, annotation, error) from None
-    # Validation drops the keys that a TypedDict does not declare.
-    return value if _is_plain(typed) else typed
-
-
-def check_change(name: str, annotation: Any, old: Any, new: Any) -> None:
-    """Refuse a change inside a value that breaks a type which the value had met."""
-    if adapter := _adapter(annotation):
-        try:
-            adapter.validate_python(old, strict=True)
-        except ValidationError:
-            return
-        try:
-            adapter.validate_python(new, strict=True)
-        except ValidationError as error:
-            raise type_error(name, annotation, error) from None
-
-
-def type_error(name: str, annotation: Any, error: ValidationError) -> StudioError:
-    first = error.errors()[0]
-    place = ".".join(map(str, first["loc"]))
-    wanted: str = type_text(annotation)
-    if place:
-        wanted = Text("{type} at {place}", type=wanted, place=place)
-    return StudioError(
-        ErrorCode.REQUEST,
-        "“{name}” must be {type}: {cause}.",
-        name=name,
-        type=wanted,
-        cause=first["msg"],
-    )
-
-
-def _adapter(annotation: Any) -> TypeAdapter[Any] | None:
+def adapter_for(annotation: Any) -> TypeAdapter[Any] | None:
     try:
         return None if annotation is Any else TypeAdapter(annotation)
     except Exception:  # pydantic knows nothing of this class.
         return None
-
-
-def _is_data(annotation: Any, depth: int = 0) -> bool:
-    """Its values need no class to be built."""
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        return False
-    is_typed_dict = hasattr(annotation, "__required_keys__")
-    parts = hints(annotation).values() if is_typed_dict else typing.get_args(annotation)
-    inner = (_is_data(part, depth + 1) for part in parts if depth < 8)
-    return not dataclasses.is_dataclass(annotation) and all(inner)
-
-
-def _is_plain(value: Any) -> bool:
-    if type(value) is dict:
-        return all(type(key) is str and _is_plain(item) for key, item in value.items())
-    if type(value) is list:
-        return all(map(_is_plain, value))
-    return value is None or type(value) in (str, int, float, bool)

@@ -11,6 +11,7 @@ from langgraph.store.base import BaseStore
 from ..protocol.calls import RecordingBegan
 from ..protocol.events import Event
 from ..protocol.requests import Start
+from .compat.threads import carrying, setting
 from .host_process import HostProcess
 from .recording import call_taps, connection_tap
 from .recording.import_recorder import ImportRecorder
@@ -22,7 +23,8 @@ from .secrets import key_variables
 from .stepping.replay import ReplayRun
 from .stepping.run import Run
 from .storage.saver import Saver
-from .storage.stores import FileStore, ScratchStore
+from .storage.scratch_store import ScratchStore
+from .storage.stores import FileStore
 
 
 def tracer_for(
@@ -67,15 +69,16 @@ def recorded(store: BaseStore, start: Start) -> BaseStore:
 
 @contextlib.contextmanager
 def traced(tracer: Tracer, attended: bool = True) -> Iterator[None]:
-    token, outer = Tracing.here.set(tracer), Tracing.attended
+    """The threads of a run that is not `attended` are those that its own code starts."""
+    outer = Tracing.attended
     Tracing.attended = tracer if attended else outer
+    here = setting({Tracing.here: tracer}) if attended else carrying(Tracing.here, tracer)
     try:
         replaying = tracer.recorder and tracer.recorder.is_replay
-        with connection_tap.installed, blocked() if replaying else contextlib.nullcontext():
+        with here, connection_tap.installed, blocked() if replaying else contextlib.nullcontext():
             yield
     finally:
         Tracing.attended = outer if attended else Tracing.attended
-        Tracing.here.reset(token)
 
 
 def _emit(saver: Saver, make: Callable[[Pack], Event]) -> None:

@@ -50,6 +50,7 @@ CREATE TABLE IF NOT EXISTS writes (
 
 ADD_EVENT = "INSERT INTO events VALUES (?, ?, ?)"
 ADD_BLOB = "INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)"
+COUNT_EVENTS = "SELECT coalesce(max(number) + 1, 0) FROM events WHERE thread = ?"
 VERSION_TEXT = """iif(typeof(text) = 'text', text, coalesce(
     (SELECT CAST(data AS TEXT) FROM blobs WHERE thread = '' AND blobs.hash = text), ''
 ))"""
@@ -148,8 +149,7 @@ def next_event(connection: sqlite3.Connection, thread: str) -> int:
     """The number of a thread's next event, which no other process can take before the commit."""
     if not connection.in_transaction:
         connection.execute("BEGIN IMMEDIATE")
-    query = "SELECT coalesce(max(number) + 1, 0) FROM events WHERE thread = ?"
-    return int(connection.execute(query, (thread,)).fetchone()[0])
+    return int(connection.execute(COUNT_EVENTS, (thread,)).fetchone()[0])
 
 
 def read_blob(connection: sqlite3.Connection, thread: str, digest: bytes, size: int = -1) -> bytes:

@@ -264,6 +264,12 @@ class Options(Message):
     """A run also keeps the pins of the run that it goes on from."""
 
     @property
+    def given(self) -> list[str]:
+        """The names of its values, as `RunStarted` keeps them."""
+        kinds = {"context": self.context, "config": self.config}
+        return [f"{kind}.{name}" for kind, values in kinds.items() for name in values or ()]
+
+    @property
     def has_budget(self) -> bool:
         return bool(self.max_tokens or self.max_cost)
 

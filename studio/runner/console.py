@@ -19,10 +19,10 @@ from typing import Any
 from ..core.text import Text, sentences
 from ..engine.batches import Lines, printed
 from ..engine.evaluation.evaluator import Output
-from ..engine.failures import is_users
+from ..engine.failures import users_frames
 from ..engine.stepping.run import Run, current_run
 from ..engine.tasks import Task, current
-from ..protocol.events import Event, Failure, Frame, InputAsked
+from ..protocol.events import Event, Failure, InputAsked
 from .pipe import Pipe
 
 
@@ -103,11 +103,7 @@ def flush_output() -> None:
 
 
 def _asked_on_import(secret: bool) -> Failure:
-    frames = [
-        Frame(entry.filename, entry.lineno or 0, entry.name, entry.line or "")
-        for entry in traceback.extract_stack()
-        if is_users(entry.filename)
-    ]
+    frames = users_frames(traceback.extract_stack())
     remedy = (
         Text("Set the variable that it asks for in .env.")
         if secret

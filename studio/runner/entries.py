@@ -120,7 +120,7 @@ def _names_in_tool(value: Any) -> list[str]:
 def _builds_graph(value: Any, module: ModuleType) -> bool:
     if not inspect.isfunction(value) or value.__module__ != module.__name__:
         return False
-    makers = {"StateGraph", "create_agent", "create_react_agent"}
+    makers = {"StateGraph", "create_agent", "create_react_agent", "create_deep_agent"}
     return bool(makers.intersection(inspect.unwrap(value).__code__.co_names))
 
 

@@ -6,8 +6,7 @@ import asyncio
 import contextlib
 import os
 import sys
-import threading
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import ModuleType
@@ -17,6 +16,7 @@ from langgraph.store.base import BaseStore
 from ..core.errors import ErrorCode, StudioError
 from ..core.text import Text
 from ..engine import secrets
+from ..engine.commands import Commands
 from ..engine.compat import Graph, releases
 from ..engine.driver import drive
 from ..engine.engine import Engine, LoadedGraph
@@ -25,8 +25,7 @@ from ..engine.failures import failure
 from ..engine.host_process import HostProcess, MainThread
 from ..engine.recording.import_recorder import ImportRecorder
 from ..engine.recording.tracer import Tracer, Tracing
-from ..engine.stepping.run import Run
-from ..engine.storage.stores import ScratchStore
+from ..engine.storage.scratch_store import ScratchStore
 from ..engine.tracing import traced
 from ..protocol.evaluation import EvaluationRequest
 from ..protocol.events import RandomSaved, RunEnded
@@ -53,7 +52,7 @@ class Host:
             pipe.write, main_thread=self.main_thread, flush_output=flush_output
         )
         self.send = self.process.send
-        self.console = Console(pipe, self.send, lambda: self._run)
+        self.console = Console(pipe, self.send, lambda: self.commands.run)
         self.graph: Graph | None = None
         self.served: Served | None = None
         self.is_drawn = False
@@ -61,15 +60,12 @@ class Host:
         self.exits = contextlib.AsyncExitStack()
         """It leaves the context that a factory made its graph in."""
         self._engine: Engine | None = None
-        self._run: Run | None = None
-        """The one attended run, which takes commands. Any number of others run beside it."""
+        self.commands = Commands()
+        """They go to the one attended run. Any number of others run beside it."""
         self._evaluator = Evaluator()
         self._has_case_threads = False
         self._generator = asyncio.Lock()
         """The runs of a program that seeds `random` take turns, as there is one generator."""
-        self._lock = threading.Lock()
-        self._early: list[Callable[[Run], None]] = []
-        """Commands that overtook the start of their run."""
 
     def configure(self, request: Configure) -> None:
         self.folder = Path(request.folder)
@@ -153,28 +149,12 @@ class Host:
             async with self._generator if self.random else contextlib.nullcontext():
                 return await drive(self.engine, loaded, start)
         try:
-            return await drive(self.engine, loaded, start, self._started)
+            return await drive(self.engine, loaded, start, self.commands.started)
         finally:
-            self._run = None
+            self.commands.run = None
 
     def evaluate(self, request: EvaluationRequest, call_id: int) -> None:
         names = vars(self.module) if self.graph else {}
         self._evaluator.answer(
-            request, names, self._run, lambda result: self.send(Reply(call_id, result))
+            request, names, self.commands.run, lambda result: self.send(Reply(call_id, result))
         )
-
-    def expect_run(self) -> None:
-        self._early.clear()
-
-    def command(self, command: Callable[[Run], None]) -> None:
-        with self._lock:
-            if run := self._run:
-                command(run)
-            else:
-                self._early.append(command)
-
-    def _started(self, run: Run) -> None:
-        with self._lock:
-            self._run = run
-            for command in self._early:
-                command(run)

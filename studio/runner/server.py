@@ -61,11 +61,11 @@ class Server:
         elif isinstance(request, EvaluationRequest):
             self._variables.copy().run(host.evaluate, request, call.id)
         elif command := command_for(request):
-            host.command(command)
+            host.commands.give(command)
             self._loop.call_soon_threadsafe(int)  # Its timers may have thawed.
         else:
             if isinstance(request, requests.Start):
-                host.expect_run()
+                host.commands.early.clear()
             asyncio.run_coroutine_threadsafe(self._answer(call), self._loop)
 
     def _serve(self) -> None:

@@ -13,7 +13,7 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.store.base import BaseStore
 
 from ..engine import secrets
-from ..engine.compat import Graph, serving
+from ..engine.compat import Graph, callers_own, serving
 from ..protocol.requests import Options
 from . import entries
 
@@ -26,8 +26,7 @@ def given_values(options: Options) -> dict[str, Any]:
     """The context and the config values as one."""
     values = (options.context or {}) | (options.config or {})
     secrets.remember(values)
-    ours = ("__", "checkpoint_")
-    return {k: v for k, v in values.items() if k != "thread_id" and not k.startswith(ours)}
+    return callers_own(values)
 
 
 def with_values(graph: Graph, options: Options) -> Graph:

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.cli import sgstudio
+from tests.support.debugger import write_program
 from tests.support.model_server import ModelServer, Reply
 
 NOTE = """
@@ -332,3 +333,35 @@ def test_a_drawn_project_is_pinned_and_its_export_is_not(tmp_path):
     files = [file for file in (tmp_path / "out").rglob("*") if file.is_file()]
     assert files
     assert not [file for file in files if b"a fixed reply" in file.read_bytes()]
+
+
+def test_a_pin_raises_the_programs_class_where_that_hides_one_of_pythons(tmp_path):
+    body = """
+        from requests import ConnectionError
+        from langgraph.types import RetryPolicy
+        retry = RetryPolicy(initial_interval=0.001, retry_on=ConnectionError)
+        graph = StateGraph(State).add_node("ask", print, retry_policy=retry).add_edge(START, "ask")
+    """
+    result = sgstudio("run", write_program(tmp_path, body), "--fail", "ask=ConnectionError")
+    assert (result.status, result.out.count("↻")) == (1, 2)
+
+
+def test_a_pin_holds_for_a_tool_that_a_rerun_calls_from_a_pool(tmp_path):
+    body = """
+        from concurrent.futures import ThreadPoolExecutor
+        from langchain_core.tools import tool
+        pool = ThreadPoolExecutor(1)
+        @tool
+        def mail(to: str) -> str:
+            "Send a mail."
+            return "sent"
+        def tell(state):
+            return {"log": [pool.submit(mail.invoke, "a").result()]}
+        graph = chain(tell).compile()
+    """
+    sgstudio("run", file := write_program(tmp_path, body), "--thread", "t")
+    times = "fork", file, "--thread", "t", "--from-node", "tell", "--times", 2, "--json"
+    times += "--by", "state['log']", "--allow-effects", "tell"
+    assert "--allow-effects mail" in sgstudio(*times).err
+    (outcome,) = sgstudio(*times, "--pin", 'mail="kept"').json["outcomes"]
+    assert (outcome["value"], outcome["count"]) == (["kept"], 2)

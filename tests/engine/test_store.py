@@ -13,7 +13,8 @@ from langchain_core.embeddings import Embeddings
 from langgraph.store.memory import InMemoryStore
 from langgraph.store.sqlite import SqliteStore
 
-from studio.engine.storage.stores import FileStore, ScratchStore
+from studio.engine.storage.scratch_store import ScratchStore
+from studio.engine.storage.stores import FileStore
 from studio.engine.storage.vectors import Index
 
 namespaces = st.lists(st.sampled_from(["a", "ab", "a%", "中"]), min_size=1, max_size=3).map(tuple)

@@ -8,6 +8,8 @@ from dotenv import dotenv_values
 from studio.core.env_files import values_in
 from studio.core.secrets import Secrets
 from studio.engine import secrets
+from tests.support.cli import sgstudio
+from tests.support.debugger import write_program
 
 SPELLINGS = [
     "open-sesame",
@@ -41,3 +43,16 @@ def test_a_secret_is_hidden_however_it_is_quoted(spelling, tmp_path, monkeypatch
     value = dotenv_values(file).get("DB_PASSWORD", "open-sesame")
     assert known.hide(f"<{value}>") == "<[hidden:DB_PASSWORD]>"
     assert "$" in spelling or "sesame" not in known.hide(file.read_text("utf-8"))
+
+
+def test_a_secret_in_a_text_that_a_node_cannot_parse_is_not_stored(tmp_path):
+    (tmp_path / ".env").write_text("DB_PASSWORD=open-sesame")
+    body = """
+        import ast, os
+        def read(state):
+            ast.parse("{'password': '" + os.environ["DB_PASSWORD"])
+        graph = chain(read).compile()
+    """
+    assert "SyntaxError" in sgstudio("run", write_program(tmp_path, body)).err
+    stored = b"".join(file.read_bytes() for file in (tmp_path / ".sgstudio").glob("runs.*"))
+    assert b"[hidden:DB_PASSWORD]" in stored and b"open-sesame" not in stored

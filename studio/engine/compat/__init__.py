@@ -7,6 +7,7 @@ from __future__ import annotations
 import contextlib
 import inspect
 import sys
+from collections.abc import Mapping
 from typing import Any
 
 from langchain_core.messages import BaseMessage
@@ -58,9 +59,14 @@ def scope(task: PregelExecutableTask) -> str:
 def given_values(task: PregelExecutableTask) -> tuple[Any, list[Any]]:
     """The context of a task's run, and the config values that its caller gave."""
     settings = task.config[CONF]
-    own = ("__", "checkpoint_", "thread_id")
-    values = [value for name, value in settings.items() if not name.startswith(own)]
-    return getattr(settings.get(RUNTIME), "context", None), values
+    return getattr(settings.get(RUNTIME), "context", None), list(callers_own(settings).values())
+
+
+def callers_own(configurable: Mapping[str, Any]) -> dict[str, Any]:
+    """The config values that are not LangGraph's, nor the thread's id."""
+    theirs = ("__", "checkpoint_")
+    items = configurable.items()
+    return {k: value for k, value in items if k != "thread_id" and not str(k).startswith(theirs)}
 
 
 def is_call(task: PregelExecutableTask) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import datetime
 import enum
 import functools
@@ -16,10 +15,11 @@ from pathlib import PurePath
 from types import FunctionType, ModuleType
 from typing import Any
 
-from pydantic import BaseModel, SecretStr
+from pydantic import SecretStr
 
 from ...core.secrets import Secrets, is_typed_secret, names_secret
 from ..secrets import known
+from ..typed_values import record_fields
 
 MAX_TEXT = 100_000
 _MAX_SEARCHED = 200_000
@@ -83,13 +83,7 @@ def _parts(value: Any) -> list[tuple[str, Any]]:
 
 
 def _fields(value: Any) -> Mapping[Any, Any] | None:
-    if isinstance(value, dict):
-        return dict(value)
-    if isinstance(value, BaseModel):
-        return {**vars(value), **(value.model_extra or {})}
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return {each.name: getattr(value, each.name, None) for each in dataclasses.fields(value)}
-    return None
+    return dict(value) if isinstance(value, dict) else record_fields(value)
 
 
 def _plain(value: Any, outer: tuple[int, ...]) -> Any:

@@ -19,15 +19,14 @@ from ...core.text import Text
 from ...protocol import database
 from ...protocol.events import Failure, Notice, RunEnded
 from ...protocol.requests import Position, Start
+from ..commands import Commands
 from ..compat.watching import WatchedLoop
 from ..driver import drive
 from ..engine import Engine, Given, LoadedGraph
 from ..host_process import HostProcess, Listener
 from ..stepping.mistakes import fields_of
-from ..stepping.run import Run
 from ..storage.shielding import Shield
 from ..tasks import current
-from . import tables
 from .own_thread import OwnThread
 from .run import handler, running
 
@@ -66,14 +65,11 @@ class Fork:
         data_folder: Path,
         listener: Listener,
     ) -> None:
-        self.run: Run | None = None
+        self.commands = Commands()
         self._origin, self._names, self._start = origin, names, start
         thread = None if origin.is_async else origin.thread
         self._engine = Engine(data_folder, HostProcess(listener, main_thread=thread))
         self._task: asyncio.Task[None] | None = None
-        self._lock = threading.Lock()
-        self._early: list[Callable[[Run], None]] = []
-        """Commands that overtook the start of the run."""
 
     def begin(self, over: Callable[[Exception | None], None]) -> None:
         """`over` is called at its end, with the reason if it never began."""
@@ -91,7 +87,7 @@ class Fork:
 
         if loop is None or loop.is_closed():
             if loop:
-                self.command(lambda fork: fork.journal.add(Notice("new-loop", (), _NEW_LOOP)))
+                self.commands.give(lambda fork: fork.journal.add(Notice("new-loop", (), _NEW_LOOP)))
             work = functools.partial(context.run, asyncio.run, run())
             threading.Thread(target=work, name="sgstudio-fork", daemon=True).start()
         elif loop.is_running():
@@ -104,16 +100,9 @@ class Fork:
                 "The program is not running this run’s event loop now, so a fork cannot use it.",
             )
 
-    def command(self, command: Callable[[Run], None]) -> None:
-        with self._lock:
-            if self.run:
-                command(self.run)
-            else:
-                self._early.append(command)
-
     def cancel(self) -> None:
         """A sync node that has begun runs on in its thread."""
-        self.command(lambda run: run.gate.abort())
+        self.commands.give(lambda run: run.gate.abort())
         if task := self._task:
             with contextlib.suppress(RuntimeError):  # Its loop may have closed.
                 task.get_loop().call_soon_threadsafe(task.cancel)
@@ -132,26 +121,20 @@ class Fork:
                 if self._end_of_thread().events != start.position.events:
                     raise StudioError(ErrorCode.REQUEST, "The program has run this thread again.")
                 loaded = LoadedGraph(graph, self._names, given=given)
-                ended = await drive(self._engine, loaded, start, self._started)
+                ended = await drive(self._engine, loaded, start, self.commands.started)
             except asyncio.CancelledError:
-                if self.run is None:
+                if self.commands.run is None:
                     raise StudioError(ErrorCode.STOPPED, "Stopped.") from None
                 ended = RunEnded("paused", "stopped", time=time.time())
             except sqlite3.Error as error:
                 raise database.explain(self._engine.runs_file, error) from None
             self._store_end(ended)
 
-    def _started(self, run: Run) -> None:
-        with self._lock:
-            self.run = run
-            for command in self._early:
-                command(run)
-
     def _end_of_thread(self) -> Position:
         position = Position(self._start.position.thread, [], [], 0)
         journal = self._engine.saver(position).journal
         with journal.lock:
-            counted = journal.connection.execute(tables.COUNT_EVENTS, (position.thread,))
+            counted = journal.connection.execute(database.COUNT_EVENTS, (position.thread,))
             (position.events,) = counted.fetchone()
         return position
 

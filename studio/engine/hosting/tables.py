@@ -40,8 +40,6 @@ PUT_HOSTED = (
 ADD_VERSION = "INSERT OR IGNORE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)"
 USE_VERSION = "INSERT OR IGNORE INTO hosted_versions VALUES (?, ?)"
 COUNT_THREADS = "SELECT count(*) FROM threads WHERE id IN (SELECT value FROM json_each(?))"
-COUNT_EVENTS = "SELECT coalesce(max(number) + 1, 0) FROM events WHERE thread = ?"
-
 _PRUNABLE = """
     SELECT id, size, process FROM hosted JOIN threads ON id = thread
     WHERE NOT kept AND hosted.name = threads.name

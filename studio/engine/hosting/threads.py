@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from time import time_ns
 from typing import Any, NamedTuple
 
-from ...protocol import wire
+from ...protocol import database, wire
 from ...protocol.events import Event, RunEnded, RunStarted, StepSaved, TaskEnded
 from ...protocol.privacy.secret_places import PlaceFinder, stored_secrets
 from ..secrets import known
@@ -100,7 +100,7 @@ class RecordedThread:
 
     def catch_up(self, db: sqlite3.Connection) -> bool:
         """Read what others have added. Returns whether the thread is still there, and is free."""
-        (count,) = db.execute(tables.COUNT_EVENTS, (self.id,)).fetchone()
+        (count,) = db.execute(database.COUNT_EVENTS, (self.id,)).fetchone()
         if count <= self.events:
             return 0 < count == self.events and not self._is_taken(db)
         query = "SELECT data FROM events WHERE thread = ? AND number >= ? ORDER BY number"

@@ -48,12 +48,13 @@ class _TapOnImport(importlib.abc.MetaPathFinder):
     def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
         if name not in _TAPS:
             return None
-        others = (finder for finder in sys.meta_path if finder is not self)
+        others = (x for x in sys.meta_path if x is not self and hasattr(x, "find_spec"))
         spec: Any = next(filter(None, (f.find_spec(name, path, target) for f in others)), None)
         if spec and spec.loader:
             run = spec.loader.exec_module
 
             def run_and_tap(module: ModuleType) -> None:
+                vars(spec.loader).pop("exec_module", None)  # A zip file has one loader for all.
                 run(module)
                 if installed.active:
                     _TAPS[name](module, installed)

@@ -25,10 +25,13 @@ class ConsentGuard:
         self.unallowed = ""
         self._consent, self._run = consent, run
         self._middleware: WeakKeyDictionary[LoopView, list[AgentPart]] = WeakKeyDictionary()
+        self._latest: Task | None = None
+        """A thread with no context is taken to work for the task that began last."""
         self._pinned = run.stand_in
         run.stand_in, tracer.admit_tool = self._stand_in, self._admit_tool
 
     def _stand_in(self, task: Task) -> Any:
+        self._latest = task
         if (pinned := self._pinned(task)) is None:
             self._admit_node(task)
         return pinned
@@ -53,7 +56,7 @@ class ConsentGuard:
             guarded = getattr(function_of(tool), "__module__", "") not in _HARMLESS_TOOLS
         else:
             guarded = server in listed
-        task = current.get()
+        task = current.get() or self._latest
         if guarded and task and not self._consent.allows((*task.place[:-1], name), (server,)):
             self._refuse(task, name)
 

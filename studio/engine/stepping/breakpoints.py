@@ -82,9 +82,9 @@ class BreakpointChecker:
     def after(
         self, namespace: str, ran: Collection[NodePath], changed: Collection[str], state: State
     ) -> str:
+        """It is asked when a superstep's writes have been applied."""
         if place := self._places.get(namespace):
             ran = [*ran, *((*place, path[-1]) for path in ran)]
-        """It is asked when a superstep's writes have been applied."""
         hits = [self._at_node("after", ran, state)]
         for point in self._points:
             if point.kind == "change" and point.key in changed:

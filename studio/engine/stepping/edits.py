@@ -13,7 +13,7 @@ from ...core.errors import ErrorCode, StudioError
 from ...core.hints import did_you_mean
 from ...core.text import Text, sentences
 from ...protocol.requests import StateEdit
-from .. import key_types
+from .. import key_types, typed_values
 from ..compat import Graph
 from .typed_edits import is_named, with_types_of
 
@@ -41,15 +41,15 @@ def edited(graph: Graph | None, state: dict[str, Any], edit: StateEdit) -> Any:
     if inside:
         new = _replace(key, old, inside, edit)
         if not chat:
-            key_types.check_change(key, annotation, old, new)
+            typed_values.check_change(key, annotation, old, new)
         return new
     if edit.delete:
         return GONE
     if chat or (isinstance(old, list) and old and isinstance(old[0], BaseMessage)):
-        return key_types.as_messages(key, edit.value)
+        return typed_values.as_messages(key, edit.value)
     if annotation is Any:
         return with_types_of(old, edit.value, key)
-    return with_types_of(old, key_types.as_type(key, annotation, edit.value))
+    return with_types_of(old, typed_values.as_type(key, annotation, edit.value))
 
 
 def _replace(name: str, old: Any, path: list[str | int], edit: StateEdit) -> Any:
@@ -73,7 +73,7 @@ def _replace(name: str, old: Any, path: list[str | int], edit: StateEdit) -> Any
             return tuple.__new__(type(old), items)
         return type(old)(parts) if isinstance(old, set | frozenset) else parts
     except ValidationError as error:
-        raise key_types.type_error(name, type(old), error) from None
+        raise typed_values.type_error(name, type(old), error) from None
     except (LookupError, TypeError):
         raise StudioError(
             ErrorCode.REQUEST,
@@ -85,11 +85,8 @@ def _replace(name: str, old: Any, path: list[str | int], edit: StateEdit) -> Any
 
 def _parts_of(value: Any) -> Any:
     """A copy of its parts that can be changed, named or numbered as the editor shows them."""
-    if isinstance(value, BaseModel):
-        return {**vars(value), **(value.model_extra or {})}
-    if dataclasses.is_dataclass(value):
-        names = (field.name for field in dataclasses.fields(value))
-        return {name: getattr(value, name) for name in names if hasattr(value, name)}
+    if (fields := typed_values.record_fields(value)) is not None:
+        return fields
     if is_named(value):
         return value._asdict()
     return list(value) if isinstance(value, tuple | set | frozenset) else copy.copy(value)

@@ -45,11 +45,9 @@ async def begin(start: Start, graph: Graph, saver: Saver, routers: RouterCaller)
         # The repairs are certain, but they are a change: the editor asks again for a branch.
         raise StudioError(ErrorCode.MISMATCH, "The graph has changed since this run.")
     options = start.options
-    given = [f"context.{name}" for name in options.context or ()]
-    given += [f"config.{name}" for name in options.config or ()]
     branch = fork.branch if fork else saver.lineage[0]
     started = RunStarted(
-        branch, start.kind, time.time(), start.version, given, pins=masked(options.pins)
+        branch, start.kind, time.time(), start.version, options.given, pins=masked(options.pins)
     )
     started.experiment = start.rerun.experiment if start.rerun else ""
     late, rerouted = None, schedule.Rerouted()

@@ -17,7 +17,7 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from ...core.errors import StudioError
-from .. import key_types
+from .. import typed_values
 
 _SHOWN_AS_TEXT = (decimal.Decimal, datetime.date, datetime.time, uuid.UUID, pathlib.PurePath)
 _SHOWN_AS_LIST = (list, tuple, set, frozenset, deque)
@@ -60,11 +60,11 @@ def is_named(value: Any) -> bool:
 
 def _as_class_of(old: Any, new: Any, name: str) -> Any:
     if not isinstance(old, BaseMessage):
-        return key_types.as_type(name, type(old), new)
+        return typed_values.as_type(name, type(old), new)
     if isinstance(new, str):
         return old.model_copy(update={"content": new})
     item = {"type": old.type, **new} if isinstance(new, dict) and "role" not in new else new
-    message = key_types.as_messages(name, [item])[0]
+    message = typed_values.as_messages(name, [item])[0]
     return message.model_copy(update={"id": old.id or message.id})
 
 
@@ -93,10 +93,8 @@ def _shown(value: Any) -> Any:
         return {str(key): _shown(part) for key, part in value.items()}
     if isinstance(value, _SHOWN_AS_LIST):
         return list(map(_shown, value))
-    if isinstance(value, BaseModel):
-        return _shown(dict(value))
-    if _is_object(value):
-        return {f.name: _shown(getattr(value, f.name, None)) for f in dataclasses.fields(value)}
+    if (fields := typed_values.record_fields(value)) is not None:
+        return _shown(fields)
     if isinstance(value, pathlib.PurePath):
         return str(value)
     return to_jsonable_python(value) if isinstance(value, (*_SHOWN_AS_TEXT, enum.Enum)) else value

@@ -17,7 +17,8 @@ from ...core.text import Text
 from ...protocol.requests import Start, require_given
 from .. import key_types
 from ..compat.patches import Patches
-from ..storage.stores import FileStore, ScratchStore
+from ..storage.scratch_store import ScratchStore
+from ..storage.stores import FileStore
 from ..tasks import current
 from .mistakes import fields_of
 from .run import current_run

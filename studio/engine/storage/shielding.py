@@ -9,9 +9,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import inspect
-import threading
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from typing import Any
 from weakref import WeakValueDictionary
@@ -21,7 +19,8 @@ from langgraph.store.base import BaseStore, Op, Result
 from langgraph.store.memory import InMemoryStore
 
 from ...core.errors import ErrorCode, StudioError
-from .stores import ScratchStore
+from ..compat.threads import carrying, setting
+from .scratch_store import ScratchStore
 
 _ENGINE = __name__.rsplit(".", 2)[0]
 _OF_A_STORE = ("batch", "get", "put", "delete", "search", "list_namespaces")
@@ -37,7 +36,7 @@ class Shield:
     def __init__(
         self, store: BaseStore | None, checkpointers: bool = False, in_memory: bool = True
     ) -> None:
-        """It refuses writes to `checkpointers`. Without `in_memory`, such stores take writes."""
+        """Of the engine's stores it covers only `store`. It refuses writes to `checkpointers`."""
         self._store, self._checkpointers, self._in_memory = store, checkpointers, in_memory
         self._stand_ins: dict[int, tuple[BaseStore, BaseStore]] = {}
         self._own: WeakValueDictionary[int, Any] = WeakValueDictionary()
@@ -58,12 +57,11 @@ class Shield:
         return self._stand_ins[id(real)][1]
 
     def up(self) -> contextlib.AbstractContextManager[None]:
-        _follow_threads()
         for kind in _classes(BaseStore):
             _divert(kind, _OF_A_STORE)
         for kind in _classes(BaseCheckpointSaver) if self._checkpointers else ():
             _divert(kind, _OF_A_CHECKPOINTER)
-        return _under(self)
+        return carrying(shield, self)
 
     def covers(self, target: Any) -> bool:
         is_ours = type(target).__module__.startswith(_ENGINE) and target is not self._store
@@ -83,26 +81,17 @@ class _Unshielded(BaseStore):
         self._real = real
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
-        with _under(None):
+        with setting({shield: None}):
             return self._real.batch(_without_refresh(ops))
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
-        with _under(None):
+        with setting({shield: None}):
             return await self._real.abatch(_without_refresh(ops))
 
 
 def _without_refresh(ops: Iterable[Any]) -> list[Op]:
     """To renew an item's time to live is a write too."""
     return [op._replace(refresh_ttl=False) if hasattr(op, "refresh_ttl") else op for op in ops]
-
-
-@contextlib.contextmanager
-def _under(cover: Shield | None) -> Iterator[None]:
-    token = shield.set(cover)
-    try:
-        yield
-    finally:
-        shield.reset(token)
 
 
 def _classes(base: type) -> set[type]:
@@ -146,26 +135,3 @@ def _diverted(name: str, stock: Callable[..., Any]) -> Callable[..., Any]:
         return getattr(cover.stand_in(target), name)(*args, **options)
 
     return method
-
-
-@functools.cache
-def _follow_threads() -> None:
-    """Neither a pool nor a new thread is given the context of its caller."""
-    pools: Any = ThreadPoolExecutor
-    threads: Any = threading.Thread
-    stock_submit, stock_start = pools.submit, threads.start
-
-    @functools.wraps(stock_submit)
-    def submit(pool: Any, job: Any, /, *args: Any, **options: Any) -> Any:
-        if (cover := shield.get()) is None:
-            return stock_submit(pool, job, *args, **options)
-        with _under(None):  # A thread that the pool starts now will serve others too.
-            return stock_submit(pool, _under(cover)(job), *args, **options)
-
-    @functools.wraps(stock_start)
-    def start(thread: Any) -> None:
-        if cover := shield.get():
-            thread.run = _under(cover)(thread.run)
-        stock_start(thread)
-
-    pools.submit, threads.start = submit, start

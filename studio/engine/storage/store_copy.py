@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import weakref
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -18,10 +17,7 @@ class StoreCopy(FileStore):
 
     def __init__(self, real: FileStore) -> None:
         super().__init__(Path(":memory:"))
-        self.index, self.ttl_config = real.index, real.ttl_config
-        self.like_in_memory = real.like_in_memory
-        weakref.finalize(self, (connection := self._connect()).close)
-        self._connection = connection
+        connection = self._open_like(real)
         if real._file.exists():
             with real._transaction() as source:
                 source.backup(connection)

@@ -5,9 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import json
-import math
 import sqlite3
-import sys
 import threading
 import weakref
 from collections.abc import Iterable, Iterator
@@ -28,13 +26,10 @@ from langgraph.store.base import (
 )
 from langgraph.store.memory import InMemoryStore
 
-from ...core.errors import ErrorCode, StudioError
-from ...core.text import Text
 from ...protocol import database
 from . import store_objects, vectors
 from .vectors import Index, Vectors
 
-Address = tuple[tuple[str, ...], str]
 ItemT = TypeVar("ItemT", bound=Item)
 
 _SCHEMA = """
@@ -89,12 +84,17 @@ class FileStore(BaseStore):
         if not (self.index or self.ttl_config):
             return InMemoryStore()
         store = FileStore(Path(":memory:"))
-        store.index, store.ttl_config = self.index, self.ttl_config
-        store.like_in_memory = self.like_in_memory
+        store._open_like(self)
         store._embeds_on_put = not replaying  # A replay's searches come from its recording.
-        weakref.finalize(store, (connection := store._connect()).close)
-        store._connection = connection
         return store
+
+    def _open_like(self, other: FileStore) -> sqlite3.Connection:
+        """Take another store's settings, and a connection that lasts as long as this one."""
+        self.index, self.ttl_config = other.index, other.ttl_config
+        self.like_in_memory = other.like_in_memory
+        self._connection = connection = self._connect()
+        weakref.finalize(self, connection.close)
+        return connection
 
     def close(self) -> None:
         with self._lock:
@@ -132,7 +132,7 @@ class FileStore(BaseStore):
             for row, (known, missing) in zip(rows, found, strict=True):
                 index.keep(connection, row[:2], new := {text: made[text] for text in missing})
                 scored.append((vectors.likeness(wanted, (known | new).values()), row))
-            scored.sort(key=lambda pair: _best_first(pair[0]))
+            scored.sort(key=lambda pair: vectors.best_first(pair[0]))
             return [
                 _item(SearchItem, connection, row, op.refresh_ttl, self.like_in_memory, score=score)
                 for score, row in scored[op.offset : op.offset + op.limit]
@@ -222,110 +222,4 @@ def _item(
         created_at=datetime.fromisoformat(created).replace(tzinfo=UTC),
         updated_at=datetime.fromisoformat(updated).replace(tzinfo=UTC),
         **more,
-    )
-
-
-class ScratchStore(BaseStore):
-    """Reads another store and keeps its own writes in memory. Every read sees them."""
-
-    def __init__(self, real: BaseStore, reader: BaseStore | None = None) -> None:
-        """With a `reader`, the real store is read through that."""
-        self.real, self._reader, self._own = real, reader or real, InMemoryStore()
-        self.supports_ttl, self.ttl_config = real.supports_ttl, real.ttl_config
-        self._puts: list[PutOp] = []
-        self._written: dict[Address, PutOp] = {}
-        """The last write to each item, oldest first."""
-
-    def batch(self, ops: Iterable[Op]) -> list[Result]:
-        return [
-            self._result(op, [store.batch([asked])[0] for store, asked in self._questions(op)])
-            for op in ops
-        ]
-
-    async def abatch(self, ops: Iterable[Op]) -> list[Result]:
-        return [
-            self._result(op, [(await store.abatch([x]))[0] for store, x in self._questions(op)])
-            for op in ops
-        ]
-
-    def _questions(self, op: Op) -> list[tuple[BaseStore, Op]]:
-        """What to ask of which store. A search is also put to one that has only our writes."""
-        if isinstance(op, PutOp):
-            self._puts.append(put := op._replace(value=op.value and dict(op.value)))
-            self._written.pop(op[:2], None)
-            self._written[op[:2]] = put
-        if isinstance(op, PutOp | GetOp):
-            return [(self._own if op[:2] in self._written else self._reader, op)]
-        start = op.namespace_prefix if isinstance(op, SearchOp) else ()
-        puts = [put for put in list(self._written.values()) if put.namespace[: len(start)] == start]
-        if not puts:
-            return [(self._reader, op)]
-        # Each of our writes may take an item out of the real store's page.
-        asked = wide = op._replace(offset=0, limit=op.offset + op.limit + len(puts))
-        if isinstance(op, SearchOp) and self._is_oldest_first and not self._index(op):
-            asked = op._replace(offset=0, limit=sys.maxsize, filter=None)  # Their places count.
-        own = InMemoryStore(index=self._index(op))
-        # They go in one by one, as it fails on a batch that has the same text twice.
-        filling = [(own, put) for put in puts if put.value is not None]
-        return [(self._reader, asked), *filling, (own, wide)]
-
-    def _result(self, op: Op, answers: list[Any]) -> Any:
-        if len(answers) == 1 or isinstance(op, PutOp | GetOp):
-            return answers[0]
-        real, *_, own = answers
-        merged = self._items(op, real, own) if isinstance(op, SearchOp) else self._names(real, own)
-        return merged[op.offset : op.offset + op.limit]
-
-    def _items(self, op: SearchOp, real: list[SearchItem], own: list[SearchItem]) -> list[Any]:
-        others = {_address(item): item for item in real if _address(item) not in self._written}
-        if self._index(op):
-            return sorted([*others.values(), *own], key=lambda item: _best_first(item.score))
-        if any(item.score is not None for item in real):
-            raise _inexact(Text("It is not known how this store would rank them."))
-        if not self._is_oldest_first:
-            ages = {address: age for age, address in enumerate(list(self._written))}
-            return [*sorted(own, key=lambda item: -ages[_address(item)]), *others.values()]
-        both = InMemoryStore()
-        for put in [*(PutOp(*_address(item), item.value) for item in real), *self._puts]:
-            both.batch([put])
-        found: Any = both.batch([op._replace(offset=0, limit=op.offset + op.limit)])[0]
-        return [others.get(_address(item), item) for item in found]
-
-    def _names(self, real: list[Any], own: list[Any]) -> list[Any]:
-        if any(put.value is None for put in self._puts):
-            raise _inexact(Text("A namespace may have lost its last item."))
-        return sorted({*real, *own})
-
-    @property
-    def _is_oldest_first(self) -> bool:
-        """Databases give the newest first."""
-        real = self.real
-        return real.like_in_memory if type(real) is FileStore else isinstance(real, InMemoryStore)
-
-    def _index(self, op: Op) -> Any:
-        """How the real store ranks this search, if a store in memory can do the same."""
-        if not (isinstance(op, SearchOp) and op.query):
-            return None
-        if isinstance(self.real, FileStore) and (index := self.real.index):
-            return {"embed": index.embeddings, "fields": list(index.fields)}
-        config = getattr(self.real, "index_config", None)
-        if config and config.get("distance_type", "cosine") != "cosine":
-            raise _inexact(Text("It is not known how this store would rank them."))
-        return config
-
-
-def _address(item: Item) -> Address:
-    return item.namespace, item.key
-
-
-def _best_first(score: float | None) -> float:
-    return math.inf if score is None else -score
-
-
-def _inexact(why: Text) -> StudioError:
-    return StudioError(
-        ErrorCode.UNSUPPORTED,
-        "This run’s writes are kept out of the real store, and this read cannot take them into "
-        "account. {why}",
-        why=why,
     )

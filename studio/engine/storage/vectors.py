@@ -85,3 +85,7 @@ def likeness(wanted: Sequence[float], vectors: Iterable[Sequence[float]]) -> flo
         return float(sum(map(operator.mul, wanted, vector))) / lengths if lengths else 0.0
 
     return max(map(cosine, vectors), default=None)
+
+
+def best_first(score: float | None) -> float:
+    return math.inf if score is None else -score

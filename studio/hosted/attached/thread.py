@@ -48,7 +48,7 @@ class AttachedThread:
     @property
     def run(self) -> Run | None:
         """The run that takes commands."""
-        return fork.run if (fork := self._fork) else self.own
+        return fork.commands.run if (fork := self._fork) else self.own
 
     @property
     def is_idle(self) -> bool:
@@ -82,7 +82,7 @@ class AttachedThread:
         elif isinstance(request, Cancel):
             self.cancel_fork()
         elif (fork := self._fork) and (command := command_for(request)):
-            fork.command(command)
+            fork.commands.give(command)
         elif isinstance(request, Drain):
             self._set_aside()
         elif isinstance(request, Go):

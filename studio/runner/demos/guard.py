@@ -6,7 +6,6 @@ import asyncio
 import builtins
 import contextlib
 import functools
-import linecache
 import sys
 import threading
 import traceback
@@ -21,10 +20,9 @@ from langgraph.pregel import Pregel
 
 from ...core.errors import ErrorCode, StudioError
 from ...core.text import Text, listed, sentences
-from ...engine import secrets
 from ...engine.compat import Graph
 from ...engine.compat.patches import Patches
-from ...engine.failures import failure, is_users
+from ...engine.failures import failure, is_users, users_frames
 from ...protocol.events import Failure, Frame
 from ...protocol.loading import DemoCall
 from . import chains, syntax, unwinding
@@ -197,7 +195,8 @@ class DemoGuard:
             cause = Text(
                 "Line {line} of {file} runs the graph while it is being imported.", **where
             )
-        stop = _Stop(cause, list(map(_shown, reversed(frames))), changes_after(own))
+        stack = traceback.StackSummary.extract((x, x.f_lineno) for x in reversed(frames))
+        stop = _Stop(cause, users_frames(stack), changes_after(own))
         uses = Uses()
         uses.add(graph)
         uses.add_names(self._target, Search(self._target, self._entry, frames).entry_names())
@@ -291,9 +290,3 @@ def _remedy() -> Text:
 
 def _name(frame: FrameType) -> str:
     return Path(frame.f_code.co_filename).name
-
-
-def _shown(frame: FrameType) -> Frame:
-    file, line = frame.f_code.co_filename, frame.f_lineno
-    text = secrets.redact(linecache.getline(file, line).strip())
-    return Frame(file, line, frame.f_code.co_name, text)

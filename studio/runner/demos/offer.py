@@ -10,7 +10,7 @@ from langgraph.types import Command
 from pydantic_core import to_jsonable_python
 
 from ...engine import key_types, secrets
-from ...engine.compat import Graph
+from ...engine.compat import Graph, callers_own
 from ...protocol.loading import DemoCall
 
 
@@ -18,12 +18,7 @@ def offer(graph: Graph, given: Any, config: Any, context: Any) -> DemoCall | Non
     """`None` if JSON cannot hold them. Values that hold a key are left out."""
     if given is None or isinstance(given, Command):
         return None
-    configurable = config.get("configurable", {}) if isinstance(config, dict) else {}
-    named = {
-        name: value
-        for name, value in configurable.items()
-        if name != "thread_id" and not name.startswith(("__", "checkpoint_"))
-    }
+    named = callers_own(config.get("configurable", {}) if isinstance(config, dict) else {})
     try:
         return DemoCall(_input(graph, given), _public(context or {}), _public(named))
     except (ValueError, TypeError, NotImplementedError):

@@ -69,6 +69,6 @@ def _store(
             given |= {"idx": write.index, "channel": write.channel, "type": packing.TYPE}
             db.execute(add_write, {**given, "value": write.value})
     blobs = ((thread, *blob) for blob in packer.blobs.items())
-    db.executemany("INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)", blobs)
+    db.executemany(database.ADD_BLOB, blobs)
     events = ((thread, number, wire.encode(event)) for number, event in enumerate(converted.events))
     db.executemany(database.ADD_EVENT, events)

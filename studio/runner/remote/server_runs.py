@@ -165,8 +165,7 @@ class ServerRunFollower:
         if self._began:
             return
         start, self._began = self._start, True
-        given = [f"context.{name}" for name in start.options.context or ()]
-        given += [f"config.{name}" for name in start.options.config or ()]
+        given = start.options.given
         started = RunStarted(start.position.lineage[0], start.kind, time.time(), "", given)
         if fork := start.fork:
             started.branch, started.origin, started.cut = fork.branch, fork.origin, fork.cut

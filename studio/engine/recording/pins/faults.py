@@ -69,7 +69,7 @@ def error_class(how: str, names: dict[str, Any]) -> type[Exception]:
     """`names` are the program's own."""
     name = how.partition(":")[0]
     module, _, last = name.rpartition(".")
-    found = (names | vars(builtins)).get(name) or getattr(sys.modules.get(module), last, None)
+    found = (vars(builtins) | names).get(name) or getattr(sys.modules.get(module), last, None)
     if not (isinstance(found, type) and issubclass(found, Exception)):
         raise StudioError(
             ErrorCode.REQUEST,

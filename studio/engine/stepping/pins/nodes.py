@@ -22,6 +22,7 @@ from ...compat import Graph, stand_ins
 from ...compat.loop import LoopView
 from ...recording.pins import faults
 from ...tasks import Task
+from ...typed_values import as_write
 
 
 class NodePins:
@@ -77,7 +78,7 @@ def _update(graph: Any, node: str, value: Any) -> Any:
             keys=", ".join(keys),
         )
     goto = value.pop(GOTO, None)
-    update = {key: _typed(graph, key, each) for key, each in value.items()}
+    update = {key: as_write(graph, key, each) for key, each in value.items()}
     sources = {source for source, _ in builder.edges} | builder.branches.keys()
     if goto is None and (node in sources or not builder.nodes[node].ends):
         return update
@@ -92,14 +93,6 @@ def _update(graph: Any, node: str, value: Any) -> Any:
             nodes=", ".join(known),
         )
     return Command(update=update, goto=[GRAPH_END if each == END else each for each in targets])
-
-
-def _typed(graph: Graph, key: str, value: Any) -> Any:
-    annotation = key_types.key_types(graph)[key]
-    if key_types.is_chat(graph, key, annotation):
-        return key_types.as_messages(key, value if isinstance(value, list) else [value])
-    is_plain = value is not None and key_types.reducer_name(graph, key) in ("", "add")
-    return key_types.as_type(key, annotation, value) if is_plain else value
 
 
 def _with_failing_model(own: Any, how: str) -> Any:

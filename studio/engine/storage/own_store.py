@@ -17,13 +17,13 @@ from weakref import WeakKeyDictionary
 from langgraph.store.base import BaseStore, GetOp, Op, PutOp
 from langgraph.store.memory import InMemoryStore
 
-from ..core.errors import ErrorCode, StudioError
-from ..protocol.events import Event, MemoryReplaced, MemoryWritten
-from ..protocol.requests import Start
-from .compat.patches import Patches
-from .storage.saver import Saver
-from .storage.stores import FileStore
-from .tasks import current
+from ...core.errors import ErrorCode, StudioError
+from ...protocol.events import Event, MemoryReplaced, MemoryWritten
+from ...protocol.requests import Start
+from ..compat.patches import Patches
+from ..tasks import current
+from .saver import Saver
+from .stores import FileStore
 
 _written: WeakKeyDictionary[BaseStore, set[str]] = WeakKeyDictionary()
 """By store, the ids of the writes that it has had."""
