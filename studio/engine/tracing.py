@@ -59,8 +59,14 @@ def store_for(start: Start, own: BaseStore | None, ours: FileStore) -> BaseStore
     if own:
         return own
     if start.unattended:
-        return ours.blank(replaying=start.replay is not None)
+        return _blank(ours, start.position.thread, replaying=start.replay is not None)
     return ScratchStore(ours) if start.replay else ours
+
+
+@functools.lru_cache(maxsize=1024)
+def _blank(ours: FileStore, thread: str, replaying: bool) -> BaseStore:
+    """Each turn and answer of a case is a run of its own, and all of them share its memory."""
+    return ours.blank(replaying)
 
 
 def recorded(store: BaseStore, start: Start) -> BaseStore:
