@@ -30,6 +30,7 @@ from studio.model.kinds import (
     may_use,
     merges_messages,
     passed_keys,
+    round_trips,
     sentences,
 )
 
@@ -94,7 +95,7 @@ class Subgraph(NodeKind):
                 if row["inner"] not in passed_keys(inner, side):
                     yield row.problem("unknown-key", _no_such_key(row, inner.name, side))
         if _is_sent_by_code(part) and _removes(_nodes_of(part, inner.name, set())):
-            for key, name in _round_trips(part):
+            for key, name in round_trips(part, inner):
                 if merges_messages(part.keys.get(key)) and name in inner.state:
                     message = Text(
                         "Messages that “{name}” removes stay in “{key}”, because a Send in code "
@@ -128,16 +129,6 @@ class Subgraph(NodeKind):
         return function(part, code, body, is_async=inner.is_async)
 
 
-def _round_trips(part: Part) -> list[tuple[str, str]]:
-    """The keys that go in and come back, by their outer and inner names."""
-    assert isinstance(part.kind, Subgraph)
-    inner = part.project.graphs[part["graph"]]
-    given, taken = part.kind.key_pairs(part, "input"), part.kind.key_pairs(part, "output")
-    if given is None or taken is None:
-        given, taken = ({(k, k) for k in passed_keys(inner, s)} for s in ("input", "output"))
-    return sorted((key, name) for key, name in given & taken if key in part.keys)
-
-
 def _news(part: Part, code: Code) -> dict[str, str]:
     """An expression for what is new in each key that must not come back whole; empty if nothing.
 
@@ -148,7 +139,7 @@ def _news(part: Part, code: Code) -> dict[str, str]:
     written = keys_written_inside(part, inner.state)
     removes = _removes(_nodes_of(part, part.graph.name if has_branches else inner.name, set()))
     news = {}
-    for key, name in _round_trips(part):
+    for key, name in round_trips(part, inner):
         outer, own, sort = part.keys[key], inner.state[name], base_type(part, key)
         if name not in written:
             if has_branches or (outer.reducer and not merges_messages(outer)):

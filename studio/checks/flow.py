@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import networkx as nx
 
-from studio.checks.paths import Paths, without_ways_back
+from studio.checks.reachability import Reachability, without_ways_back
 from studio.checks.steps import explore, takes_one
 from studio.checks.subject import Subject, code_of
 from studio.compiler.blockers import entry_problems
@@ -18,8 +18,8 @@ from studio.compiler.state_keys import change_key
 from studio.core.text import Text
 from studio.model import edits
 from studio.model.kinds import START, Control, EdgeKind, Fix, NodeKind, Part, Problem, set_key_type
-from studio.model.kinds.common import as_list
 from studio.model.kinds.editing import error_route
+from studio.model.kinds.key_types import as_list
 from studio.model.kinds.nesting import parts_inside
 from studio.model.kinds.part import is_error_route
 from studio.model.project import Project
@@ -216,7 +216,7 @@ def _late_branches(subject: Subject) -> dict[str, set[str]]:
     if not steps:
         return {}
     arcs = nx.DiGraph((source, edge.target) for edge in edges for source in edge.sources)
-    paths = Paths(without_ways_back(arcs, START))
+    paths = Reachability(without_ways_back(arcs, START))
     for names in steps:
         meeting = paths.group(names & merges)
         for other in names:
@@ -263,7 +263,7 @@ def _cycles(graph: nx.DiGraph[str]) -> list[set[str]]:
 def _goes_on(subject: Subject, name: str) -> bool:
     """Whether something always runs after a node."""
     edges = subject.graph.edges_from(name)
-    if name in subject.open_ended or name == START or name not in subject.nodes:
+    if name in subject.open_ended or name not in subject.nodes:
         return False
     kind = subject.nodes[name].kind
     routers = [subject.part(router) for router in subject.graph.routers_from(name)]

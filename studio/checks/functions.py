@@ -11,7 +11,7 @@ from studio.core.text import Text, sentences
 from studio.model.analysis.effects import Effects
 from studio.model.analysis.functions import function_facts
 from studio.model.kinds import Part, Problem
-from studio.model.kinds.common import adds
+from studio.model.kinds.key_types import adds
 from studio.model.records import Node
 
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Set
 
 from studio.checks.subject import Callee, Subject, at_line, code_of
-from studio.compiler.forms import called, closest, new_key_fix, with_hint
+from studio.compiler.forms import closest, new_key_fix, part_title, with_hint
 from studio.compiler.imports import KNOWN
 from studio.compiler.scan import declared_global, expression_error, scan, syntax_error
 from studio.compiler.state_keys import key_setting
@@ -17,7 +17,7 @@ from studio.model.analysis.functions import expression_reads
 from studio.model.analysis.idioms import key_named
 from studio.model.analysis.trees import parse, unquoted
 from studio.model.kinds import Part, Problem, function_facts
-from studio.model.kinds.common import is_context, is_pydantic
+from studio.model.kinds.key_types import is_context, is_pydantic
 from studio.model.kinds.problems import Severity
 from studio.model.records import Node, StateKey
 from studio.model.syntax import parse_module
@@ -80,14 +80,14 @@ def signatures(subject: Subject) -> Iterator[Problem]:
             continue
         if not facts.takes_state:
             message = Text(
-                "The function of {part} is given the state. Add a parameter.", part=called(part)
+                "The function of {part} is given the state. Add a parameter.", part=part_title(part)
             )
             yield part.problem("no-parameter", message, field="code")
         for name in (x for x in facts.unfilled if x not in callee.filled):
             message = Text(
                 "Nothing gives the function of {part} its `{name}`. Remove the parameter, or give "
                 "it a default.",
-                part=called(part),
+                part=part_title(part),
                 name=name,
             )
             yield part.problem("extra-parameter", message, field="code")
@@ -104,7 +104,7 @@ def helpers_last(subject: Subject) -> Iterator[Problem]:
                 "`{function}` is the last function in {part}, so it is the one that "
                 "gets the state. Move it above the function that calls it.",
                 function=facts.name,
-                part=called(part),
+                part=part_title(part),
             )
             yield part.problem("helper-last", message, severity="warning", field="code")
 
@@ -139,7 +139,7 @@ def undefined_names(subject: Subject) -> Iterator[Problem]:
                             "“{name}” is not defined in {part} or in the shared code. "
                             "Define or import it.",
                             name=name,
-                            part=called(part),
+                            part=part_title(part),
                         ),
                         name,
                         scan(shared).bound,
@@ -158,7 +158,7 @@ def misspelt_settings(subject: Subject) -> Iterator[Problem]:
                 message = Text(
                     "“{name}” is not a setting of {part}. Did you mean “{meant}”?",
                     name=name,
-                    part=called(part),
+                    part=part_title(part),
                     meant=meant,
                 )
                 changed = {name: None, meant: part.settings[name]}
@@ -175,7 +175,7 @@ def _read_problems(
             Text(
                 "“{key}” is read in {part}, and is not a state key. Add the key, or correct it.",
                 key=key,
-                part=called(part),
+                part=part_title(part),
             ),
             key,
             subject.keys,
@@ -188,7 +188,7 @@ def _read_problems(
             "“{key}” is context, so {part} will not find it in the state. "
             "In a function that takes `runtime`, read runtime.context.{key}.",
             key=key,
-            part=called(part),
+            part=part_title(part),
         )
         yield part.problem("state-access", message, severity="warning", field=field, line=line)
 
@@ -207,7 +207,7 @@ def _style_problems(
             message = Text(
                 "The state is a {type}, so in {part} write {code}.",
                 type=sort,
-                part=called(part),
+                part=part_title(part),
                 code=right,
             )
             yield at_line(part, "state-access", message, getattr(node, "lineno", 0), field=field)

@@ -12,21 +12,19 @@ from studio.model.graph import Graph
 from studio.model.kinds import (
     EdgeKind,
     NodeKind,
-    Part,
     Problem,
     function_facts,
     holds_messages,
-    passed_keys,
+    round_trips,
 )
-from studio.model.kinds.base import Side
-from studio.model.kinds.common import (
+from studio.model.kinds.key_types import (
     adds,
+    adds_up,
     annotation_base,
     is_context,
     is_pydantic,
     merges_messages,
 )
-from studio.model.kinds.key_usage import adds_up
 from studio.model.records import StateKey
 
 
@@ -77,7 +75,7 @@ def doubled_by_subgraph(subject: Subject) -> Iterator[Problem]:
         if inner is None or _gets_own_input(subject, node.name):
             continue
         part = subject.nodes[node.name]
-        for key, name in sorted(_passed(part, inner, "input") & _passed(part, inner, "output")):
+        for key, name in round_trips(part, inner):
             if key not in adding or name not in inner.state:
                 continue
             is_written = name in _written(subject, inner)
@@ -114,17 +112,6 @@ def doubled_by_expression(subject: Subject) -> Iterator[Problem]:
             effects = function_facts(code).effects if key in adding else None
             if effects and effects.repeats:
                 yield row.problem("doubled-items", doubling(part, key), severity="warning")
-
-
-def _key_pairs(part: Part, side: Side) -> set[tuple[str, str]] | None:
-    return part.kind.key_pairs(part, side) if isinstance(part.kind, NodeKind) else None
-
-
-def _passed(part: Part, inner: Graph, side: Side) -> set[tuple[str, str]]:
-    """The keys that go into or come out of a subgraph, each by its outer and its inner name."""
-    if (pairs := _key_pairs(part, side)) is not None:
-        return pairs
-    return {(name, name) for name in passed_keys(inner, side)}
 
 
 def _replaces(subject: Subject, key: str) -> bool:

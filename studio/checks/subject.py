@@ -9,7 +9,7 @@ from pathlib import Path
 
 import networkx as nx
 
-from studio.checks.paths import Paths
+from studio.checks.reachability import Reachability
 from studio.model.analysis.decorators import PLAIN_DECORATORS
 from studio.model.graph import Graph
 from studio.model.kinds import START, Fix, Kinds, Part, Problem, Secret, function_facts
@@ -179,8 +179,8 @@ class Subject:
         return nx.DiGraph((edge.sources[0], edge.target) for edge in edges)
 
     @cached_property
-    def paths(self) -> Paths:
-        return Paths(self.graph.nx, self.nodes)
+    def paths(self) -> Reachability:
+        return Reachability(self.graph.nx, self.nodes)
 
     @cached_property
     def reachable(self) -> set[str]:

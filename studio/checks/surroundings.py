@@ -14,7 +14,7 @@ from pathlib import Path
 
 from studio.checks.subject import Subject, code_of
 from studio.compiler.blockers import part_problems
-from studio.compiler.forms import called
+from studio.compiler.forms import part_title
 from studio.compiler.scan import scan, syntax_error
 from studio.core.text import Text
 from studio.model.kinds import Problem
@@ -34,7 +34,7 @@ def missing_keys(subject: Subject) -> Iterator[Problem]:
                     "{variable} is not set, and {part} needs it for {host}. "
                     "Set it in the environment or in .env, or save it in the keyring.",
                     variable=secret.name,
-                    part=called(part),
+                    part=part_title(part),
                     host=secret.host,
                 )
                 yield part.problem("missing-key", message, severity="warning")
@@ -66,7 +66,7 @@ def missing_packages(subject: Subject) -> Iterator[Problem]:
             message = Text(
                 "{module} is not installed, and {part} needs it. Get it with {remedy}.",
                 module=module,
-                part=called(part),
+                part=part_title(part),
                 remedy=remedy,
             )
             yield part.problem("missing-package", message, severity="warning")
@@ -76,7 +76,7 @@ def missing_packages(subject: Subject) -> Iterator[Problem]:
                     "The project's environment has version {version}, and {part} needs "
                     '{requirement}. Get it with pip install "{requirement}".',
                     version=version,
-                    part=called(part),
+                    part=part_title(part),
                     requirement=requirement,
                 )
                 yield part.problem("missing-package", message, severity="warning")
@@ -92,7 +92,7 @@ def missing_files(subject: Subject) -> Iterator[Problem]:
                 message = Text(
                     "There is no “{name}”, which {part} reads. Add it, or correct it.",
                     name=name,
-                    part=called(part),
+                    part=part_title(part),
                 )
                 yield holder.problem("missing-file", message, severity="warning", field=field.key)
 

@@ -13,13 +13,13 @@ import networkx as nx
 
 from studio.checks.steps import takes_one
 from studio.checks.subject import Subject, code_of
-from studio.compiler.forms import called
+from studio.compiler.forms import part_title
 from studio.core.text import Text, listed, sentences
 from studio.model import edits
 from studio.model.fields import Field
 from studio.model.graph import Graph
 from studio.model.kinds import START, Fix, NodeKind, Part, Problem, RouterKind
-from studio.model.kinds.common import holds_messages, is_context, is_pydantic, passed_keys
+from studio.model.kinds.key_types import holds_messages, is_context, is_pydantic, passed_keys
 from studio.model.kinds.key_usage import keys_written
 from studio.model.kinds.part import is_error_route
 from studio.model.project import ROOT, Project
@@ -38,7 +38,7 @@ def unset_keys(subject: Subject) -> Iterator[Problem]:
                 message = Text(
                     "“{field}” in {part} reads “{key}”, which nothing can have set by then.",
                     field=Text(field.label),
-                    part=called(part),
+                    part=part_title(part),
                     key=key,
                 )
                 yield holder.problem(

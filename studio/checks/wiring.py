@@ -10,7 +10,7 @@ from studio.checks.flow import quoted
 from studio.checks.subject import Subject, at_line, code_of, subgraph_of
 from studio.compiler.blockers import removal
 from studio.compiler.builder import limit_of, tightest_router
-from studio.compiler.forms import called, with_hint
+from studio.compiler.forms import part_title, with_hint
 from studio.core.text import Text
 from studio.model import edits, subgraphs
 from studio.model.kinds import (
@@ -169,7 +169,7 @@ def lost_items(subject: Subject) -> Iterator[Problem]:
                     "“{source}” leads to gets the item. Put an item's steps in a "
                     "subgraph.",
                     item=item,
-                    part=called(reader),
+                    part=part_title(reader),
                     source=source.name,
                 )
                 fix = None if is_router else _nest(subject, source, name)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import networkx as nx
 
-from studio.compiler.forms import called, form_problems
+from studio.compiler.forms import form_problems, part_title
 from studio.compiler.loops import loops_of, lost_counts, shared_counters
 from studio.compiler.scan import syntax_error
 from studio.compiler.state_keys import hidden_types, key_problems
@@ -16,7 +16,7 @@ from studio.core.text import Text
 from studio.model import edits
 from studio.model.graph import Graph
 from studio.model.kinds import END, START, EdgeKind, Fix, NodeKind, Part, Problem
-from studio.model.kinds.common import is_context
+from studio.model.kinds.key_types import is_context
 from studio.model.kinds.nesting import parts_inside
 from studio.model.kinds.part import Parts, is_error_route
 from studio.model.names import name_problem
@@ -93,7 +93,7 @@ def part_problems(part: Part) -> Iterator[Problem]:
             "The kind “{kind}” of {part} is not installed. "
             "Install the package that has it, or choose another kind.",
             kind=record.kind,
-            part=called(part),
+            part=part_title(part),
         )
         yield part.problem("unknown-kind", message)
         return

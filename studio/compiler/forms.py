@@ -23,8 +23,8 @@ from studio.model.kinds import (
     holds_messages,
     prompt_pieces,
 )
-from studio.model.kinds.common import adds, is_context
 from studio.model.kinds.editing import add_key, add_key_for
+from studio.model.kinds.key_types import adds, is_context
 from studio.model.kinds.part import SECTIONS
 from studio.model.kinds.problems import Severity
 from studio.model.project import Project
@@ -42,7 +42,7 @@ _GIVEN = {
 }
 
 
-def called(part: Part) -> str:
+def part_title(part: Part) -> str:
     """How a message refers to a part."""
     record = part.record
     if isinstance(record, Edge):
@@ -96,7 +96,7 @@ def form_problems(part: Part) -> Iterator[Problem]:
                 "“{name}” in {part} is saved with the project, and nothing reads it. "
                 "Put the secret in .env, and name its variable in key_env.",
                 name=name,
-                part=called(part),
+                part=part_title(part),
             )
             fix = part.fix(Text("Remove “{name}”", name=name), **{name: None})
             yield part.problem("secret-in-project", message, fix=fix)
@@ -112,7 +112,7 @@ def form_problems(part: Part) -> Iterator[Problem]:
             message = Text(
                 "“{field}” is empty in {part}. Fill it in.",
                 field=Text(field.label),
-                part=called(part),
+                part=part_title(part),
             )
             yield holder.problem("missing-setting", message, field=field.key)
 
@@ -129,7 +129,7 @@ def _wrong_sort(part: Part, field: Field) -> Problem:
     message = Text(
         "“{setting}” in {part} must be {wanted}.",
         setting=field.key,
-        part=called(part),
+        part=part_title(part),
         wanted=wanted,
     )
     return part.problem("bad-setting", message, field=field.key, fix=fix)
@@ -153,11 +153,11 @@ def _value_problems(part: Part, field: Field) -> Iterator[Problem]:
                 "{text} in {part} is not filled in, and stays as it is. "
                 "Write {variable}, with a dot before each field or position.",
                 text=text,
-                part=called(part),
+                part=part_title(part),
                 variable=str(Variable(key)),
             )
             yield part.problem("unfilled-braces", message, severity="warning", field=field.key)
-    for own in control.problems(field, value, called(part)):
+    for own in control.problems(field, value, part_title(part)):
         yield part.problem(own.code, own.message, severity=own.severity, field=field.key)
 
 
@@ -167,7 +167,7 @@ def _unknown(part: Part, to: Referent, name: str) -> str:
         return Text(
             "The project has no graph called “{graph}”. Choose another for {part}.",
             graph=name,
-            part=called(part),
+            part=part_title(part),
         )
     if to not in SECTIONS or name in (known := part.project.resources(SECTIONS[to])):
         return ""
@@ -175,13 +175,13 @@ def _unknown(part: Part, to: Referent, name: str) -> str:
         cause = Text(
             "The project has no model called “{model}”, which {part} uses.",
             model=name,
-            part=called(part),
+            part=part_title(part),
         )
     else:
         cause = Text(
             "The project has no tool called “{tool}”, which {part} uses.",
             tool=name,
-            part=called(part),
+            part=part_title(part),
         )
     return with_hint(sentences(cause, Text("Add it, or choose another.")), name, known)
 
@@ -194,20 +194,20 @@ def _python_problems(part: Part, field: Field) -> Iterator[Problem]:
             message = Text(
                 "Line {line} of the code in {part} has a syntax error: {error}.",
                 line=line,
-                part=called(part),
+                part=part_title(part),
                 error=error.msg,
             )
         else:
             message = Text(
                 "“{field}” in {part} has a syntax error: {error}.",
                 field=Text(field.label),
-                part=called(part),
+                part=part_title(part),
                 error=error.msg,
             )
         yield part.problem("syntax-error", message, field=field.key, line=line)
     elif is_code and not function_facts(text).name:
         message = Text(
-            "The code in {part} defines no function. End it with a `def`.", part=called(part)
+            "The code in {part} defines no function. End it with a `def`.", part=part_title(part)
         )
         yield part.problem("no-function", message, field=field.key)
 
@@ -221,7 +221,7 @@ def _key_problems(part: Part, field: Field, name: str) -> Iterator[Problem]:
         message: str = Text(
             "“{field}” in {part} names “{key}”, which is not a state key.",
             field=Text(field.label),
-            part=called(part),
+            part=part_title(part),
             key=name,
         )
         message = with_hint(sentences(message, field.control.unknown_key_remedy(name)), name, state)
@@ -231,7 +231,7 @@ def _key_problems(part: Part, field: Field, name: str) -> Iterator[Problem]:
         message = Text(
             "“{name}” is context, which {part} cannot change. Choose a state key.",
             name=name,
-            part=called(part),
+            part=part_title(part),
         )
         yield part.problem("context-written", message, field=field.key)
     elif field.gives and not _can_hold(part, name, field.gives):
@@ -239,7 +239,7 @@ def _key_problems(part: Part, field: Field, name: str) -> Iterator[Problem]:
             "“{field}” in {part} names “{name}”, whose type {type} cannot hold {value}. "
             "Change the type, or choose another key.",
             field=Text(field.label),
-            part=called(part),
+            part=part_title(part),
             name=name,
             type=brief_type(state[name].type),
             value=_GIVEN[field.gives[0]],
@@ -259,7 +259,7 @@ def _field_problems(part: Part, field: Field, key: str, path: Sequence[str]) -> 
             cause = Text(
                 "“{field}” in {part} names “{name}”, which is not a field of “{key}”.",
                 field=Text(field.label),
-                part=called(part),
+                part=part_title(part),
                 name=step,
                 key=holder,
             )

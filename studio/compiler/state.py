@@ -9,7 +9,7 @@ from studio.compiler.writer import Unit, Writer, origin_of
 from studio.model.analysis.trees import unquoted
 from studio.model.graph import Graph
 from studio.model.kinds import identifier, literal
-from studio.model.kinds.common import is_context, is_pydantic
+from studio.model.kinds.key_types import is_context, is_pydantic
 from studio.model.project import ROOT
 from studio.model.records import StateKey
 from studio.model.schemas.types import brief_type

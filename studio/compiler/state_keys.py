@@ -13,7 +13,7 @@ from studio.model import edits
 from studio.model.analysis.trees import unquoted
 from studio.model.graph import Graph
 from studio.model.kinds import Fix, Part, Problem
-from studio.model.kinds.common import is_context, is_pydantic
+from studio.model.kinds.key_types import is_context, is_pydantic
 from studio.model.kinds.part import Parts
 from studio.model.names import is_reserved
 from studio.model.project import Project

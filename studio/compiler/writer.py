@@ -32,7 +32,7 @@ from studio.model.kinds import (
     literal,
     prompt_pieces,
 )
-from studio.model.kinds.common import is_context, is_pydantic
+from studio.model.kinds.key_types import is_context, is_pydantic
 from studio.model.kinds.part import Parts, node_of
 from studio.model.project import ROOT
 from studio.model.records import Record, Resource

@@ -81,6 +81,10 @@ class Project:
     def resources(self, section: str) -> Mapping[str, Resource]:
         return self.root.resources(section)
 
+    def is_starter(self, key: StateKey) -> bool:
+        """Whether the editor added the key, and the user has not changed it."""
+        return self.starter_keys.get(key.id) == key
+
     def graph_at(self, path: Sequence[str]) -> Graph | None:
         """The graph inside the subgraph nodes of `path`; the root for an empty path."""
         graph: Graph | None = self.root

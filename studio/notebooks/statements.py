@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from studio.model.analysis.trees import first_line, last_name
+from studio.core.syntax import first_line
+from studio.model.analysis.trees import last_name
 from studio.notebooks.cells import SKIP_TAG, Cell
 from studio.notebooks.effects import Effects, effects_of, root_of
 

@@ -13,7 +13,7 @@ from studio.model.records import Node, Router
 from studio.source.code import function_text
 from studio.source.reader.graph_code import GraphCode, NodeCode, RouterCode, name_in
 from studio.source.reader.reading import Reading
-from studio.source.reader.scope import Class, Function
+from studio.source.reader.scope import Class, Function, lineage_of
 from studio.source.reader.state import input_class
 from studio.source.reader.values import UNKNOWN, StaticValue, is_external
 from studio.source.text import SourceFile
@@ -56,7 +56,7 @@ def _callee(graph_code: GraphCode, code: NodeCode | RouterCode, gets_state: bool
     if left != parameters(function.node) or (left and left[0].arg in outer.given_by_name):
         return None  # A `partial` has filled the first parameter, so another one takes the state.
     is_wrapped = function is not outer or outer.wrapper is not None
-    state = graph_code.calls[0].arguments.value(0, "state_schema")
+    state = graph_code.builder.state_class
     hint = input_class(code.call.arguments, outer)
     is_plain = (hint is UNKNOWN and not (left and left[0].annotation)) or is_external(hint, "dict")
     classes = [state] if is_plain else [state, hint]
@@ -78,17 +78,13 @@ def _code(function: Function) -> str:
     return f"def _({ast.unparse(node.args)}): return {ast.unparse(node.body)}"
 
 
-def _lineage(state: StaticValue) -> list[StaticValue]:
-    return state.lineage() if isinstance(state, Class) else [state]
-
-
 def _members(state: StaticValue) -> set[str]:
-    return {name for x in _lineage(state) if isinstance(x, Class) for name in x.scope.names}
+    return {name for x in lineage_of(state) if isinstance(x, Class) for name in x.scope.names}
 
 
 def _is_object(state: StaticValue) -> bool | None:
     """Whether its keys are read as attributes, or `None` if the class cannot be read in full."""
-    bases = [base for base in _lineage(state) if not isinstance(base, Class)]
+    bases = [base for base in lineage_of(state) if not isinstance(base, Class)]
     if bases and all(is_external(base, *_DICTS) for base in bases):
         return False
     if not isinstance(state, Class) or _members(state) & {*_LIKE_A_DICT, "model_config", "Config"}:

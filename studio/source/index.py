@@ -8,7 +8,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from studio.model.analysis.trees import first_line, last_name, own_nodes
+from studio.core.syntax import first_line
+from studio.model.analysis.trees import last_name, own_nodes
 
 
 class Index:

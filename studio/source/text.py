@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.syntax import first_line
 from studio.core.text import Text
-from studio.model.analysis.trees import first_line
 from studio.model.decoding import declared_encoding
 from studio.model.records import SourceSpan
 from studio.notebooks.cells import line_name

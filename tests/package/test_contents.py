@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from studio.compiler.package.rehoming import PackagedSource
+from studio.compiler.package.relocating import PackagedSource
 from studio.documents import examples
 from tests.support.cli import sgstudio
 
@@ -292,7 +292,7 @@ def test_the_modules_do_what_the_one_module_did(shop, shared, code, said):
 )
 def test_only_imports_and_opened_paths_are_changed(before, after, tmp_path):
     (tmp_path / "a.txt").touch()
-    assert PackagedSource(before, tmp_path).rehomed("pkg", {"own"}, "paths") == after
+    assert PackagedSource(before, tmp_path).relocated("pkg", {"own"}, "paths") == after
 
 
 def test_dependencies_are_those_that_the_code_uses(shop, tmp_path):

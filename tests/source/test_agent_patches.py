@@ -424,3 +424,15 @@ def test_random_edits_do_what_they_say_and_no_more(program, text):
     for _ in range(made):
         document.project.undo()
     assert start.items() <= document.texts().items()
+
+
+def test_a_prompt_that_an_inner_function_also_gives_to_other_code_is_shared(program):
+    document = program(
+        "def make():\n"
+        '    def rules():\n        return "Be kind."\n'
+        "    advice = ChatOpenAI(model='m').with_config(metadata={'rules': rules()})\n"
+        "    return create_agent(model, system_prompt=rules())\n"
+        "agent = make()\n"
+    )
+    with pytest.raises(StudioError, match="advice = "):
+        edit(document, SHARED_EDITS["prompt"])

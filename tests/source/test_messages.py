@@ -5,7 +5,7 @@ import pytest
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text, map_values
 from studio.model import edits
-from studio.source.patches import editing
+from studio.source.patches import applying
 from tests.support.written import open_text
 
 PROGRAM = """
@@ -53,6 +53,6 @@ def test_a_refusal_while_the_patched_program_is_read_is_not_replaced(tmp_path, m
         raise StudioError(ErrorCode.EDIT, "The real cause.")
 
     document = open_text(tmp_path, PROGRAM)
-    monkeypatch.setattr(editing, "read_program", refuse)
+    monkeypatch.setattr(applying, "read_program", refuse)
     with pytest.raises(StudioError, match="The real cause"):
         rename_first(document)

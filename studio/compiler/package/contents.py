@@ -19,7 +19,7 @@ from studio.compiler.files import Needed, outside_documents
 from studio.compiler.imports import is_standard
 from studio.compiler.module import Section
 from studio.compiler.package import server, splitting, texts
-from studio.compiler.package.rehoming import PackagedSource, decoded
+from studio.compiler.package.relocating import PackagedSource, decoded
 from studio.compiler.package.requirements import Installed
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
@@ -100,7 +100,7 @@ def _build(
     paths = unique_name("paths", own.__contains__, "_")
     package.files = {f"{package.name}/{name}": content for name, content in data.items()}
     for name, source in modules.items():
-        text = source.rehomed(package.name, own, paths if data else "")
+        text = source.relocated(package.name, own, paths if data else "")
         package.files[f"{package.name}/{name}"] = text.encode(decoded(files[name])[1])
     code = _code(package, ours, own, paths if data else "", files)
 
@@ -185,7 +185,7 @@ def _code(
     """The package's own modules, by path."""
     name, names = package.name, splitting.module_names(own)
     code = {
-        names[section]: source.rehomed(name, own, "" if section is Section.SUPPORT else paths)
+        names[section]: source.relocated(name, own, "" if section is Section.SUPPORT else paths)
         for section, source in ours.items()
     }
     written = (*map(str.encode, code.values()), *package.files.values())

@@ -17,9 +17,10 @@ from studio.compiler.files import Reached
 from studio.compiler.package import contents, server, texts
 from studio.compiler.package.contents import Extras, Package
 from studio.compiler.package.declared import declared_requirements, is_requirement
-from studio.compiler.package.rehoming import PackagedSource
+from studio.compiler.package.relocating import PackagedSource
 from studio.compiler.package.requirements import Installed, distribution_of
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.syntax import is_main_guard
 from studio.core.text import Text
 from studio.model.analysis.trees import nodes_in
 from studio.model.chains import is_chain
@@ -131,7 +132,7 @@ def _refuse_unservable(target: Target, graph: Graph, module: str) -> None:
         raise StudioError(
             ErrorCode.EXPORT, "{file} cannot be read: {error}.", file=file, error=error
         ) from None
-    run = [s for s in body if not (isinstance(s, ast.If) and "__name__" in ast.unparse(s.test))]
+    run = [each for s in body for each in (s.orelse if is_main_guard(s) else [s])]
     demos = {"input", *(f"{name}.{method}" for name in names for method in _RUNS)}
     for node in nodes_in(ast.Module(run, []), (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)):
         if isinstance(node, ast.Call) and (call := ast.unparse(node.func)) in demos:

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from studio.model.analysis.trees import Definition, first_line
+from studio.core.syntax import first_line
+from studio.model.analysis.trees import Definition
 from studio.model.project import Project
 from studio.model.syntax import parse_module
 

@@ -76,12 +76,6 @@ def argument(node: ast.AST, callee: str, name: str, index: int | None = None) ->
     return next((keyword.value for keyword in node.keywords if keyword.arg == name), None)
 
 
-def first_line(node: Any) -> int:
-    """The line on which a node begins, with its decorators."""
-    decorators = getattr(node, "decorator_list", None)
-    return int((decorators[0] if decorators else node).lineno)
-
-
 def last_name(node: ast.AST) -> str:
     return str(getattr(node, "id", "") or getattr(node, "attr", ""))
 

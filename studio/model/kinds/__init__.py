@@ -11,8 +11,11 @@ from studio.model.fields import Control, Field, FieldProblem, FieldType, Referen
 from studio.model.kinds.base import NodeKind, ResourceKind, RouterKind
 from studio.model.kinds.choices import declared_choices, is_always_set, only_choices
 from studio.model.kinds.code import Action, Code
-from studio.model.kinds.common import (
+from studio.model.kinds.declarations import Imported, PendingCalls, Rounds, Route, Secret
+from studio.model.kinds.key_types import (
+    ADDED_FROM,
     MESSAGES,
+    adds_up,
     collects,
     holds_messages,
     is_context,
@@ -21,8 +24,7 @@ from studio.model.kinds.common import (
     merges_messages,
     passed_keys,
 )
-from studio.model.kinds.declarations import Imported, PendingCalls, Rounds, Route, Secret
-from studio.model.kinds.key_usage import ADDED_FROM, adds_up, keys_written_inside
+from studio.model.kinds.key_usage import keys_written_inside, round_trips
 from studio.model.kinds.nesting import holds_parts, parts_inside
 from studio.model.kinds.part import Kind, Part, base_type
 from studio.model.kinds.problems import Fix, Problem
@@ -133,6 +135,7 @@ __all__ = [
     "passed_keys",
     "prompt_pieces",
     "render_prompt",
+    "round_trips",
     "secrets_in",
     "sentences",
     "set_key_type",

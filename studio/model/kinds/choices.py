@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 
 from studio.model.analysis.functions import function_facts
 from studio.model.analysis.trees import unquoted
-from studio.model.kinds.common import annotation_base
+from studio.model.kinds.key_types import annotation_base
 from studio.model.kinds.part import Part, is_error_route
 from studio.model.records import START, Node
 from studio.model.syntax import parse_expression

@@ -13,8 +13,9 @@ from studio.model.analysis.functions import function_facts
 from studio.model.fields import Control, Field
 from studio.model.graph import Graph, R
 from studio.model.kinds.base import NodeKind, RouterKind
-from studio.model.kinds.common import MESSAGES, ON_ERROR, as_list
+from studio.model.kinds.common import ON_ERROR
 from studio.model.kinds.declarations import Route
+from studio.model.kinds.key_types import MESSAGES, as_list
 from studio.model.kinds.part import Part, is_error_route
 from studio.model.kinds.registry import Kinds
 from studio.model.kinds.renaming import rename_resource

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from studio.model.graph import Graph
 from studio.model.kinds.base import NodeKind, RouterKind
-from studio.model.kinds.common import holds_messages
+from studio.model.kinds.key_types import holds_messages
 from studio.model.kinds.key_usage import passes_by_name
 from studio.model.kinds.part import Parts
 from studio.model.records import Edge, Node
@@ -53,7 +53,7 @@ def lesser_inputs(parts: Parts, graph: Graph) -> set[str]:
     lesser = set()
     for name, key in graph.state.items():
         if holds_messages(key):
-            if name not in written and parts.project.starter_keys.get(key.id) == key:
+            if name not in written and parts.project.is_starter(key):
                 lesser.add(name)
         elif name in written and not key.settings.get("input"):
             lesser.add(name)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from studio.model.graph import Graph
-from studio.model.kinds.common import as_list, is_context
+from studio.model.kinds.key_types import as_list, is_context
 from studio.model.kinds.key_usage import (
     graph_parts,
     keys_in_code,
@@ -135,7 +135,7 @@ class _Sharer:
         """Declare the key of the last of these graphs in the others."""
         for graph in way[:-1]:
             own = graph.state.get(name)
-            is_starter = own is None or self._project.starter_keys.get(own.id) == own
+            is_starter = own is None or self._project.is_starter(own)
             self._declare(graph, way[-1].state[name], is_starter)
 
     def _declare(self, graph: Graph, model: StateKey, is_starter: bool) -> None:
@@ -165,7 +165,7 @@ def _collect_results(project: Project, kinds: KindLookup, graph: Graph, name: st
     node = next(part for part in parts if part.record is graph.node(name))
     for _, field, (_, named) in node.references("key"):
         key = graph.state.get(named)
-        if not (field.collects and key and project.starter_keys.get(key.id) == key) or key.reducer:
+        if not (field.collects and key and project.is_starter(key)) or key.reducer:
             continue
         if not any(keys_named(part, [named]) for part in parts if part is not node):
             listed = replace(key, type=as_list(key.type), reducer="add")
@@ -186,7 +186,7 @@ def _drop_starters(project: Project, kinds: KindLookup, names: set[str]) -> None
 
 def _unused(project: Project, kinds: KindLookup, graph: Graph, names: set[str]) -> list[StateKey]:
     keys = (graph.state[name] for name in names if name in graph.state)
-    left = {key.name for key in keys if project.starter_keys.get(key.id) == key}
+    left = {key.name for key in keys if project.is_starter(key)}
     for part in graph_parts(project, kinds, graph) if left else ():
         left -= keys_needed(part, left)
         if not left:

@@ -8,21 +8,15 @@ from collections.abc import Collection, Iterator
 from studio.model.analysis.decorators import PLAIN_DECORATORS
 from studio.model.analysis.functions import function_facts
 from studio.model.graph import Graph
-from studio.model.kinds.base import NodeKind, RouterKind
-from studio.model.kinds.common import adds, annotation_base
+from studio.model.kinds.base import NodeKind, RouterKind, Side
+from studio.model.kinds.key_types import passed_keys
 from studio.model.kinds.nesting import parts_inside
 from studio.model.kinds.part import KindLookup, Part, is_error_route
 from studio.model.kinds.reach import may_use
 from studio.model.project import Project
-from studio.model.records import Node, Resource, Router, StateKey
+from studio.model.records import Node, Resource, Router
 
 _WHOLE_STATE = re.compile(r"\bstate\b(?![\[.])")
-ADDED_FROM = {"list": "[]", "tuple": "()", "str": '""', "int": "0", "float": "0"}
-"""The types of which it can be told what was added to them, each with its empty value."""
-
-
-def adds_up(key: StateKey) -> bool:
-    return adds(key) and annotation_base(key.type) in ADDED_FROM
 
 
 def graph_parts(project: Project, kinds: KindLookup, graph: Graph) -> list[Part]:
@@ -36,6 +30,16 @@ def passes_by_name(part: Part) -> bool:
     if not isinstance(part.record, Node) or part.record.subgraph not in part.project.graphs:
         return False
     return not isinstance(part.kind, NodeKind) or part.kind.key_pairs(part, "input") is None
+
+
+def round_trips(part: Part, inner: Graph) -> list[tuple[str, str]]:
+    """The keys that go into a node's subgraph and come back, by their outer and inner names."""
+
+    def passed(side: Side) -> set[tuple[str, str]]:
+        pairs = part.kind.key_pairs(part, side) if isinstance(part.kind, NodeKind) else None
+        return {(name, name) for name in passed_keys(inner, side)} if pairs is None else pairs
+
+    return sorted(pair for pair in passed("input") & passed("output") if pair[0] in part.keys)
 
 
 def keys_named(part: Part, among: Collection[str]) -> set[str]:

@@ -9,8 +9,8 @@ from typing import Any
 from studio.core.errors import ErrorCode, StudioError
 from studio.model import edits
 from studio.model.graph import Graph
-from studio.model.kinds.common import MESSAGES, annotation_base, holds_messages
 from studio.model.kinds.editing import add_key, set_fields
+from studio.model.kinds.key_types import MESSAGES, annotation_base, holds_messages
 from studio.model.kinds.key_upkeep import Nesting
 from studio.model.kinds.part import Part
 from studio.model.kinds.renaming import follow_key, rename_key
@@ -57,7 +57,7 @@ def set_key_fields(part: Part, table: str, fields: Sequence[SchemaField], rename
     rows = {row["key"]: row.settings for row in part.rows(table)}
     shown = {field.name: field for field in key_fields(graph, rows.values())}
     moved = {new: path[0] for path, new in renamed.items() if len(path) == 1}
-    lasting = {key.id for key in graph.state.values() if project.starter_keys.get(key.id) != key}
+    lasting = {key.id for key in graph.state.values() if not project.is_starter(key)}
     with project.edit("Edit"):
         written, retyped = [], []
         for field in fields:

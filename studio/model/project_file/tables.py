@@ -47,7 +47,7 @@ def snapshot(project: Project, *more: Graph) -> ProjectSnapshot:
             graph.records(),
             dict(graph.positions),
             dict(graph.options),
-            frozenset(k.name for k in graph.state.values() if project.starter_keys.get(k.id) == k),
+            frozenset(k.name for k in graph.state.values() if project.is_starter(k)),
         )
         for graph in (*project.graphs.values(), *more)
     }

@@ -11,30 +11,25 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from studio.core.errors import ErrorCode, StudioError, suppressed
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text, sentences
 from studio.model.kinds import Kinds
 from studio.model.project import Change, Project
 from studio.model.records import Edge, Node, Note, Record, Resource, Router, StateKey
-from studio.source.code import indented
 from studio.source.lint import wrong_names
-from studio.source.parsing import parse
 from studio.source.patches import state_keys
+from studio.source.patches.applying import OTHER_EFFECT, followed, new_code, patched
 from studio.source.patches.key_uses import added_key
 from studio.source.patches.new_parts import add_parts, give_routes
 from studio.source.patches.removal import check_unnamed, node_removals
 from studio.source.patches.renaming import rename
-from studio.source.patches.splices import Patch, apply, refusal, swap_lines
+from studio.source.patches.splices import Patch, refusal
 from studio.source.patches.wiring import DesiredGraph, edge_patches, match_routers, router_patches
-from studio.source.reader.budget import StepLimitError, limited
 from studio.source.reader.graph_code import GraphCode
-from studio.source.reader.reading import Reading, read_program
+from studio.source.reader.reading import Reading
 from studio.source.text import Place
 
 _MAX_ROUNDS = 200
-_OTHER_EFFECT = Text(
-    "That would also change other parts of the graph. Make the change in the code:"
-)
 
 Pair = tuple[Record | None, Record | None]
 
@@ -51,13 +46,8 @@ def patch_program(
     edited = _net_changes(changes)
     if not edited:
         return reading
-    try:
-        with limited():
-            return _carry_out(_Patcher(reading, project, kinds, answers), changes, edited)
-    except (StepLimitError, RecursionError):
-        raise StudioError(
-            ErrorCode.EDIT, "The code is too involved to follow. Make the change there."
-        ) from None
+    with followed():
+        return _carry_out(_Patcher(reading, project, kinds, answers), changes, edited)
 
 
 def _carry_out(
@@ -149,11 +139,11 @@ class _Patcher:
             wanted, found = self._project.graphs[name], now[name].graph
             for one, other in ((wanted, found), (found, wanted)):
                 if any(not node.locked and not other.has(node.name) for node in one.nodes):
-                    raise refusal(_OTHER_EFFECT, self._touched)
+                    raise refusal(OTHER_EFFECT, self._touched)
             if _invariants(before[name], now[name]) != _invariants(now[name], before[name]):
-                raise refusal(_OTHER_EFFECT, self._touched)
+                raise refusal(OTHER_EFFECT, self._touched)
         if self._project.root.name not in now:
-            raise refusal(_OTHER_EFFECT, self._touched)
+            raise refusal(OTHER_EFFECT, self._touched)
 
     def check_names(self) -> None:
         known = Counter((x.graph, x.code) for x in wrong_names(self._before))
@@ -177,31 +167,12 @@ class _Patcher:
             function = graph_code.routers[
                 match_routers(graph_code, [new])[new.id].id
             ].outcomes.function
-        if function is None or "code" not in old.settings:
-            raise StudioError(
-                ErrorCode.EDIT, "This part has no function of its own in the project's files."
-            )
-        try:
-            defined = {getattr(node, "name", "") for node in parse(code).body}
-        except (SyntaxError, ValueError) as error:
-            line = getattr(error, "lineno", 1)
-            raise StudioError(
-                ErrorCode.EDIT,
-                "Line {line}: {cause}.",
-                line=line,
-                cause=getattr(error, "msg", error),
-            ) from None
-        if function.name not in defined:
-            raise StudioError(
-                ErrorCode.EDIT,
-                "The program calls this function “{function}”. Keep that name.",
-                function=function.name,
-            )
-        self._apply([[swap_lines(function.place, indented(code, function.place.indent))]])
+        patch = new_code(function.place if function and "code" in old.settings else None, code)
+        self._apply([patch])
         if (name, getattr(new, "name", "")) not in self.reading.added:
             self.reading.added = frozenset()
         if name not in self.reading.graph_codes:
-            raise refusal(_OTHER_EFFECT, [function.place])
+            raise refusal(OTHER_EFFECT, [patch[0].about])
 
     def _rename(self, name: str, old: str, new: str) -> None:
         def patches(reading: Reading, graph_code: GraphCode) -> Iterator[Patch]:
@@ -210,7 +181,7 @@ class _Patcher:
 
         self._settle(name, patches)
         if new not in self.reading.graph_codes[name].nodes:
-            raise refusal(_OTHER_EFFECT, self._touched)
+            raise refusal(OTHER_EFFECT, self._touched)
         self._keep_new(name, old, new)
 
     def _keep_new(self, name: str, old: str, new: str) -> None:
@@ -253,23 +224,14 @@ class _Patcher:
             if not (found := list(patches(self.reading, self.reading.graph_codes[name]))):
                 return
             self._apply(found)
-        raise refusal(_OTHER_EFFECT, self._touched)
+        raise refusal(OTHER_EFFECT, self._touched)
 
     def _apply(self, patches: list[Patch]) -> None:
         places = [splice.about for patch in patches for splice in patch]
         self._touched += places
         if outside := [place for place in places if place.file.path not in self.reading.texts]:
             raise refusal(Text("That name is spelled where it cannot be patched."), outside)
-        texts = {**self.reading.texts, **apply(patches)}
-        reading = None
-        with suppressed(ErrorCode.DOCUMENT):
-            reading = read_program(self.reading.target, texts)
-        if reading is None or reading.reader.unreadable.keys() - self.reading.reader.unreadable:
-            raise refusal(
-                Text("These lines cannot be patched. Make the change in the code:"), places
-            )
-        reading.added = self.reading.added
-        self.reading = reading
+        self.reading = patched(self.reading, patches)
 
 
 def _invariants(graph_code: GraphCode, other: GraphCode) -> object:

@@ -39,7 +39,7 @@ class Doubt(NamedTuple):
         return cls(place.file.path, line, place.node.col_offset + 1, place.where, text, spelling)
 
 
-class Bystanders:
+class UnrelatedUses:
     """Tells the places that spell a key's name but which the state cannot reach."""
 
     def __init__(self, reading: Reading, flow: KeyFlow, own: Collection[SourceFile]) -> None:

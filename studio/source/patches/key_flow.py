@@ -15,7 +15,7 @@ from studio.source.patches.variables import (
 )
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.interpreter import entered
-from studio.source.reader.objects import as_function
+from studio.source.reader.objects.attributes import as_function
 from studio.source.reader.scope import Class, Function, Scope
 from studio.source.reader.values import UNKNOWN, Arguments, Const, StaticValue, resolved
 from studio.source.text import Place

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from studio.model.analysis.trees import called
-from studio.source.patches.key_doubts import Bystanders
+from studio.source.patches.key_doubts import UnrelatedUses
 from studio.source.patches.key_flow import KeyFlow
 from studio.source.patches.variables import (
     function_around,
@@ -86,14 +86,14 @@ def key_uses(reading: Reading, graph_code: GraphCode, key: str) -> KeyUses:
     alone = not _serves_other_builders(reading, graph_codes, classes)
     for call in _constructions(reading, spelled, classes) if alone else ():
         flow.made(call, reading.reader.module(call.file.path))
-    bystanders = Bystanders(reading, flow, {*reading.wiring_files, *(x.file for x in declared)})
+    unrelated = UnrelatedUses(reading, flow, {*reading.wiring_files, *(x.file for x in declared)})
     losing = {function_around(place) for place in flow.lost}
     followed = flow.entered.keys() - losing if alone else set()
     possible = [
         place
         for place in spelled
         if place not in flow.uses and place not in names
-        if function_around(place) not in followed and place not in bystanders
+        if function_around(place) not in followed and place not in unrelated
     ]
     unseen = list(_used_elsewhere(reading, flow, graph_codes))
     # Code that cannot be read, such as a stored prompt, may know any key but one that is just new.
@@ -187,7 +187,7 @@ def _spellings(file: SourceFile, key: str, graph_codes: list[GraphCode]) -> Iter
 
 
 def _is_dict(graph_code: GraphCode) -> bool:
-    schema = graph_code.calls[0].arguments.value(0, "state_schema")
+    schema = graph_code.builder.state_class
     bases = schema.lineage() if isinstance(schema, Class) else []
     return not bases or any(is_external(x, "TypedDict", "MessagesState") for x in bases)
 
@@ -197,8 +197,7 @@ def _serves_other_builders(
 ) -> bool:
     """Whether another graph has the same state class, so that a node may spell the key for it."""
     ours = {each.builder.place for each in graph_codes}
-    others = (x.calls[0] for x in reading.reader.builders if x.place not in ours)
-    schemas = (call.arguments.value(0, "state_schema") for call in others)
+    schemas = (x.state_class for x in reading.reader.builders if x.place not in ours)
     bases = (base for schema in schemas if isinstance(schema, Class) for base in schema.lineage())
     return any(isinstance(base, Class) and base.node in classes for base in bases)
 

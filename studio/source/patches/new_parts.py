@@ -12,22 +12,22 @@ from typing import Any
 from studio.compiler import compile_project
 from studio.compiler.scan import Import, imports_in, names_bound
 from studio.core.errors import ErrorCode, StudioError
-from studio.model.analysis.trees import first_line
+from studio.core.syntax import first_line
 from studio.model.kinds import Kinds, NodeKind, Part
 from studio.model.kinds.editing import connect_nodes
 from studio.model.names import unique_name
 from studio.model.project import Change, Project
-from studio.model.records import END, START, Edge, EdgeKind, Node, Resource, Router
+from studio.model.records import END, SOURCE_KIND, START, Edge, EdgeKind, Node, Resource, Router
 from studio.model.syntax import parse_module
 from studio.source.code import with_tabs
 from studio.source.patches.calls import call_after, insertion_place
 from studio.source.patches.splices import Patch, apply, before, swap
 from studio.source.patches.style import Style
 from studio.source.patches.variables import occurrences
-from studio.source.reader.graph_code import SOURCE, GraphCode, name_in
+from studio.source.reader.graph_code import GraphCode, name_in
 from studio.source.reader.reading import Reading
-from studio.source.reader.scope import Class
-from studio.source.reader.values import BuilderCall, External, if_resolved, is_external, resolved
+from studio.source.reader.scope import Class, lineage_of
+from studio.source.reader.values import BuilderCall, External, if_resolved, is_external
 from studio.source.text import Place, SourceFile
 
 _STAND_IN = {"code": "def stand_in(state):\n    return {}\n"}
@@ -67,7 +67,7 @@ def add_parts(
     above: Patch = []
     calls: Patch = []
     for part in parts:
-        if part.kind == SOURCE and (action := _copied_action(graph_code, part)):
+        if part.kind == SOURCE_KIND and (action := _copied_action(graph_code, part)):
             calls.append(call_after(spot, _copy(style, project, part, action)))
             continue
         source = _compiled(graph_code, project, kinds, part)
@@ -123,9 +123,10 @@ def _project_of_part(graph_code: GraphCode, project: Project, part: Node | Route
     graph, alone = project.graphs[graph_code.graph.name], Project(first_id=1 << 40)
     root = alone.root
     alone.graphs |= {name: inner for name, inner in project.graphs.items() if name != root.name}
-    schema = graph_code.calls[0].arguments.value(0, "state_schema")
-    lineage = schema.lineage() if isinstance(schema, Class) else [schema]
-    if not any(is_external(x, "TypedDict", "MessagesState", "AgentState") for x in lineage):
+    schema = graph_code.builder.state_class
+    if not any(
+        is_external(x, "TypedDict", "MessagesState", "AgentState") for x in lineage_of(schema)
+    ):
         root.options["state_class"] = "pydantic" if isinstance(schema, Class) else "typeddict"
     for key in graph.state.values():
         reducer = key.reducer if key.reducer in ("", "add_messages") else "add"
@@ -134,7 +135,7 @@ def _project_of_part(graph_code: GraphCode, project: Project, part: Node | Route
         name, edges = part.name, [x for x in graph.edges_from(part.name) if x.kind is EdgeKind.GOTO]
     else:
         name, edges = part.source, graph.routes(part)
-    if part.kind == SOURCE:
+    if part.kind == SOURCE_KIND:
         if "code" not in part.settings:
             raise StudioError(
                 ErrorCode.EDIT,
@@ -147,7 +148,7 @@ def _project_of_part(graph_code: GraphCode, project: Project, part: Node | Route
     for missing in dict.fromkeys([name, *(edge.target for edge in edges)]):
         if not root.has(missing):
             node = graph.node(missing)
-            own = node and node.kind != SOURCE and missing == name
+            own = node and node.kind != SOURCE_KIND and missing == name
             alone.put(root, node if node and own else Node(missing, "python", settings=_STAND_IN))
     if name != START:
         alone.put(root, Edge((START,), name))
@@ -223,8 +224,7 @@ class _CodeExtractor:
 
     def _state_name(self) -> str:
         """The name of the user's state class if the file has it by this point, or else `dict`."""
-        given = self._style.graph_code.calls[0].arguments.get(0, "state_schema")
-        schema = resolved(given.value) if given else None
+        schema = self._style.graph_code.builder.state_class
         here = isinstance(schema, Class) and schema.scope.file is self._top.file
         if isinstance(schema, Class) and here and schema.node.lineno >= self._top.line:
             return "dict"

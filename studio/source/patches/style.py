@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import ast
 import re
-import sys
 
+from studio.compiler.imports import is_standard
 from studio.compiler.scan import imports_in
 from studio.model.records import END, START, TERMINALS
 from studio.source.patches.splices import Patch, add_element, after, before
@@ -30,10 +30,6 @@ def quoted(text: str, like: str) -> str:
         other = "'" if quote == '"' else '"'
         quote = quote if other in body else other
     return quote + body.replace(quote, f"\\{quote}") + quote
-
-
-def _is_standard(module: str) -> bool:
-    return module.partition(".")[0] in sys.stdlib_module_names
 
 
 class Imports:
@@ -73,8 +69,9 @@ class Imports:
             if is_same and "*" not in place.text:
                 return add_element(place, names)
         line = f"from {module} import {names}\n" if is_from else f"import {names}\n"
-        is_standard = _is_standard(module)
-        alike = [x for x in leading if _is_standard(imports_in(x.node)[0].module) == is_standard]
+        alike = [
+            x for x in leading if is_standard(imports_in(x.node)[0].module) == is_standard(module)
+        ]
         if leading:
             return [after((alike or leading)[-1], line)]
         if ast.get_docstring(self.file.tree) is not None:

@@ -52,6 +52,7 @@ def variable_of(function: Place) -> PythonVariable | None:
             return None
         case node, ast.ClassDef():
             return PythonVariable(node.name)
+    # `variable_at` takes the name of an inner function for the module's, too.
     return PythonVariable(function.node.name, function.at(function.file.tree))
 
 
@@ -91,10 +92,8 @@ def used_outside(reading: Reading, function: Place) -> bool:
     """Whether a file that neither defines the function nor builds the graph uses it."""
     if isinstance(function.node, ast.Lambda) or function_around(function):
         return False
-    is_method = isinstance(function.parent, ast.ClassDef)
-    variable = PythonVariable(
-        function.node.name, None if is_method else function.at(function.file.tree)
-    )
+    variable = variable_of(function)
+    assert variable
     own = {function.file, *reading.wiring_files}
     # Many classes have a method of that name, so only a file that knows this class counts.
     owner = getattr(function.parent, "name", "")

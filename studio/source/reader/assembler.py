@@ -9,14 +9,23 @@ from dataclasses import replace
 from studio.core.text import Text
 from studio.model.graph import Graph
 from studio.model.project import Project
-from studio.model.records import END, START, Edge, EdgeKind, Node, Router, Settings, SourceSpan
+from studio.model.records import (
+    END,
+    SOURCE_KIND,
+    START,
+    Edge,
+    EdgeKind,
+    Node,
+    Router,
+    Settings,
+    SourceSpan,
+)
 from studio.source.code import function_text
 from studio.source.reader.budget import spend
 from studio.source.reader.discovery import as_graph
 from studio.source.reader.externals import MAKERS
 from studio.source.reader.graph_code import (
     PATH_MAP,
-    SOURCE,
     EdgeCode,
     GraphCode,
     NodeCode,
@@ -77,7 +86,7 @@ class GraphAssembler:
                 self._project.put(self._graph, replace(node, unknown_targets=True))
             elif name == START:
                 reason = Text("Where the run starts is decided when the program runs.")
-                self._project.put(self._graph, Router(START, SOURCE, True, locked=reason))
+                self._project.put(self._graph, Router(START, SOURCE_KIND, True, locked=reason))
 
     def _add_nodes(self, call: BuilderCall) -> None:
         given = call.arguments
@@ -124,7 +133,7 @@ class GraphAssembler:
             settings = {**settings, "defer": True}
         locked = self._lock(call) if call.uncertainty else ""
         self._project.put(
-            self._graph, Node(name, SOURCE, settings=settings, span=span, locked=locked)
+            self._graph, Node(name, SOURCE_KIND, settings=settings, span=span, locked=locked)
         )
         return name
 
@@ -205,7 +214,7 @@ class GraphAssembler:
         unknown = not exact if mapped else outcomes.unknown and not outcomes.hint
         settings, span = _settings_and_span(path, outcomes, call)
         locked = self._lock(call) if call in self._code.gaps else ""
-        router = Router(source, SOURCE, unknown, settings=settings, span=span, locked=locked)
+        router = Router(source, SOURCE_KIND, unknown, settings=settings, span=span, locked=locked)
         router = self._project.put(self._graph, router)
         self._code.routers[router.id] = RouterCode(
             call, path, path_map if mapped else None, outcomes
@@ -279,7 +288,7 @@ class GraphAssembler:
         for name in (*edge.sources, edge.target):
             if self._has_unknown_nodes and not self._graph.has(name):
                 reason = Text("This node is added by code that can only be followed by running it.")
-                self._project.put(self._graph, Node(name, SOURCE, locked=reason))
+                self._project.put(self._graph, Node(name, SOURCE_KIND, locked=reason))
         edge = self._project.put(self._graph, replace(edge, span=code.call.place.span))
         self._code.edges[edge.id] = code
 

@@ -8,9 +8,9 @@ from functools import partial
 
 from studio.model.analysis.decorators import PLAIN_DECORATORS
 from studio.model.analysis.trees import Definition
-from studio.source.reader import objects
 from studio.source.reader.expressions import evaluate, make_function
 from studio.source.reader.externals import external
+from studio.source.reader.objects import calls
 from studio.source.reader.scope import Function, ModuleValue, Scope
 from studio.source.reader.values import (
     UNKNOWN,
@@ -54,12 +54,12 @@ def _decorate(
         value = replace(value, is_cached=True)
     if isinstance(by, External) and by.name != "wraps":
         if by.name == "entrypoint":
-            return objects.entrypoint(scope.reader, by, value, place)
+            return calls.entrypoint(scope.reader, by, value, place)
         if by.name in _BINDINGS and isinstance(function := resolved(value), Function):
             return replace(function, binds=_BINDINGS[by.name])
         # Where a node goes is read through any library's decorator, since few change that.
         return value if by.name in PLAIN_DECORATORS else _altered(value, decorator)
-    result = resolved(objects.call(scope.reader, decorator, Arguments([PlacedValue(value)]), place))
+    result = resolved(calls.call(scope.reader, decorator, Arguments([PlacedValue(value)]), place))
     inner = resolved(value)
     if not isinstance(result, Function):
         return _altered(value)

@@ -19,7 +19,8 @@ from studio.source.reader.chains.parts import Read, is_chain
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.externals import MAKERS
 from studio.source.reader.interpreter import Interpreter
-from studio.source.reader.objects import as_function, call
+from studio.source.reader.objects.attributes import as_function
+from studio.source.reader.objects.calls import call
 from studio.source.reader.scope import Class, Function, Instance, Scope, module_scope
 from studio.source.reader.statements import follow
 from studio.source.reader.values import (

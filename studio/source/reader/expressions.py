@@ -9,11 +9,12 @@ from dataclasses import replace
 
 from studio.model.analysis.idioms import parameters
 from studio.model.analysis.trees import FunctionNode
-from studio.source.reader import objects, operators
+from studio.source.reader import operators
 from studio.source.reader.budget import spend, spend_on
 from studio.source.reader.data.changes import CHANGES
 from studio.source.reader.externals import WIRING_METHODS, as_now
 from studio.source.reader.naming import is_tool
+from studio.source.reader.objects import attributes, calls
 from studio.source.reader.scope import Class, Function, Instance, Scope, uncertainty_about
 from studio.source.reader.values import (
     UNKNOWN,
@@ -157,7 +158,7 @@ def assign(scope: Scope, target: ast.expr, given: PlacedValue) -> dict[str, Plac
             return assign(scope, target.value, given)
         case ast.Attribute():
             owner = _before_change(evaluate(scope, target.value))
-            objects.set_attribute(scope.reader, owner, target.attr, given.value)
+            attributes.set_attribute(scope.reader, owner, target.attr, given.value)
         case ast.Subscript():
             _store(scope, target, given)
     return {}
@@ -168,7 +169,7 @@ def _store(scope: Scope, target: ast.Subscript, given: PlacedValue) -> None:
     owners = [x for x in options(changed) if constant_of(x) is not None]
     for owner in owners:
         if isinstance(owner, Method) and owner.name == "__dict__":
-            objects.set_by_name(
+            attributes.set_by_name(
                 scope.reader, owner.owner, evaluate(scope, target.slice), given.value
             )
         elif isinstance(owner, Collection) and owner.kind is dict:
@@ -206,8 +207,8 @@ def evaluate_call(scope: Scope, node: ast.Call, for_effect: bool = False) -> Sta
         for x in values
     )
     if not put_off or any(at_risk):
-        return objects.call(reader, callee, given, place)
-    result = reader.later(lambda: objects.call(reader, callee, given, place))
+        return calls.call(reader, callee, given, place)
+    result = reader.later(lambda: calls.call(reader, callee, given, place))
     for value in (owner, *values, _getter(scope, node) if for_effect else None):
         if isinstance(value, Lazy):
             (value.effects if for_effect else value.users).append(result)
@@ -265,11 +266,11 @@ def _attribute(scope: Scope, node: ast.expr, owner: StaticValue | None = None) -
         classes = (at.node for at in place.statements() if isinstance(at.node, ast.ClassDef))
         this, inside = scope.find("self"), next(classes, None)
         if isinstance(this, Instance) and inside:
-            return objects.inherited(this, inside, node.attr)
+            return attributes.inherited(this, inside, node.attr)
         return UNKNOWN
     value = owner or evaluate(scope, node.value)
     return _now_or_later(
-        scope, [value], lambda: objects.attribute(scope.reader, value, node.attr, place)
+        scope, [value], lambda: attributes.attribute(scope.reader, value, node.attr, place)
     )
 
 
@@ -404,7 +405,7 @@ def narrow(scope: Scope, test: ast.expr, holds: bool) -> list[str]:
 
 def _comprehension(scope: Scope, node: Comprehension) -> Collection:
     reader, lazy = scope.reader, isinstance(node, ast.GeneratorExp)
-    uncertainties = reader.context.uncertainties + (objects.deferred(scope.place(node)),) * lazy
+    uncertainties = reader.context.uncertainties + (calls.deferred(scope.place(node)),) * lazy
     made = Collection(
         _COMPREHENSIONS.get(type(node), list), [], created_under=uncertainties, once=lazy
     )

@@ -19,10 +19,6 @@ from studio.source.reader.values import (
     resolved,
 )
 
-SOURCE = "source"
-"""The kind of every hand-written node and router."""
-
-
 PATH_MAP = ("path_map", "conditional_edge_mapping")
 
 _TERMINALS = {"__start__": START, "__end__": END}

@@ -13,6 +13,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError, suppressed
+from studio.core.files import reading
 from studio.model.analysis.idioms import parameters
 from studio.notebooks.script import script_of
 from studio.source.data_files import DataFiles
@@ -20,6 +21,7 @@ from studio.source.files import python_files
 from studio.source.reader.budget import StepLimitError, allow_for, spend
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.externals import MAKERS, TEAMS, WIRING_METHODS, external
+from studio.source.reader.objects import calls
 from studio.source.reader.scope import Context, Function, ModuleValue, Reader, Scope, module_scope
 from studio.source.reader.statements import follow
 from studio.source.reader.values import (
@@ -33,7 +35,7 @@ from studio.source.reader.values import (
     either,
     resolved,
 )
-from studio.source.text import MAX_BYTES, SourceFile, check_size, source_file
+from studio.source.text import MAX_BYTES, Place, SourceFile, check_size, source_file
 from studio.target import Target, is_notebook, package_root
 
 _INSTALLED = {*sys.stdlib_module_names, *MAKERS.values(), "langchain_core", "pydantic"}
@@ -66,19 +68,12 @@ class Interpreter(Reader):
 
     def module(self, path: Path, uncertainties: Uncertainties = ()) -> Scope:
         if path not in self.modules:
-            try:
+            with reading(path, ErrorCode.DOCUMENT):
                 if path not in self.given and is_notebook(path):
                     self.from_disk[path] = script_of(path, self._entry).text.encode()
                 elif path not in self.given:
                     check_size(path, path.stat().st_size)
                     self.from_disk[path] = path.read_bytes()
-            except OSError as error:
-                raise StudioError(
-                    ErrorCode.DOCUMENT,
-                    "{file} cannot be read: {cause}.",
-                    file=path,
-                    cause=error.strerror,
-                ) from None
             data = self.given[path] if path in self.given else self.from_disk[path]
             scope = self.modules[path] = module_scope(self, source_file(path, data), path.stem)
             allow_for(data)
@@ -110,6 +105,9 @@ class Interpreter(Reader):
                     self.readable(each, self.context.uncertainties)
                 return self.later(partial(self._member, path, name, inner, file))
         return UNKNOWN if level else external(".".join(filter(None, (module, name))))
+
+    def call(self, callee: StaticValue, given: Arguments, place: Place) -> StaticValue:
+        return calls.call(self, callee, given, place)
 
     def invoke(self, function: Function, arguments: Arguments) -> StaticValue:
         if function.wrapper and self.context.running:
@@ -146,8 +144,8 @@ class Interpreter(Reader):
         return {x: data for x, data in files.items() if not x.name.startswith("test_")}
 
     def _is_called_by_entry(self) -> bool:
-        calls = self.context.call_path
-        return len(calls) == 1 and calls[0].place.file.path not in self.modules
+        steps = self.context.call_path
+        return len(steps) == 1 and steps[0].place.file.path not in self.modules
 
     def _wires_on_import(self, path: Path) -> bool:
         """Imports are put off, except of a file that may add to another file's builder."""

@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from studio.core.text import Text
 from studio.model.analysis.idioms import INJECTED
 from studio.model.analysis.trees import FunctionNode, return_values
 from studio.model.syntax import parse_expression
 from studio.source.reader.expressions import evaluate
-from studio.source.reader.objects import as_function
-from studio.source.reader.scope import Context, Function, Instance, Scope
+from studio.source.reader.objects.attributes import as_function
+from studio.source.reader.scope import Function, Instance, Scope, while_running
 from studio.source.reader.values import (
     UNKNOWN,
     Arguments,
@@ -22,7 +21,6 @@ from studio.source.reader.values import (
     ExternalResult,
     PlacedValue,
     StaticValue,
-    Uncertainty,
     constant_of,
     is_external,
     made_by,
@@ -94,9 +92,7 @@ def node_outcomes(action: StaticValue, jumps: bool = False) -> Outcomes:
 
 def _result_of(function: Function) -> StaticValue:
     reader = function.scope.reader
-    with reader.within(
-        Context((Uncertainty(Text("it happens while the graph runs")),), running=True)
-    ):
+    with reader.within(while_running()):
         injected = dict.fromkeys(INJECTED, PlacedValue(UNKNOWN))
         return reader.invoke(function, Arguments([PlacedValue(UNKNOWN)], injected))
 

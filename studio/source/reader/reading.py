@@ -32,7 +32,7 @@ from studio.source.reader.discovery import (
 )
 from studio.source.reader.graph_code import GraphCode
 from studio.source.reader.interpreter import Interpreter
-from studio.source.reader.objects import as_function
+from studio.source.reader.objects.attributes import as_function
 from studio.source.reader.outcomes import Outcomes
 from studio.source.reader.prebuilt import PrebuiltDrawer
 from studio.source.reader.scope import Condition

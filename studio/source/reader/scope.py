@@ -52,6 +52,10 @@ class Context(NamedTuple):
     """Whether a node or a router is being read, which runs long after the graph was built."""
 
 
+def while_running() -> Context:
+    return Context((Uncertainty(Text("it happens while the graph runs")),), running=True)
+
+
 class Reader(ABC):
     """Follows a program as Python would, with `UNKNOWN` for all that only a run can tell."""
 
@@ -96,6 +100,9 @@ class Reader(ABC):
             return key.value
         is_default = value.origin and isinstance(value.origin.parent, ast.arguments)
         return UNKNOWN if is_default and not self.way_taken(place, True) else key.value
+
+    @abstractmethod
+    def call(self, callee: StaticValue, given: Arguments, place: Place) -> StaticValue: ...
 
     @abstractmethod
     def invoke(self, function: Function, arguments: Arguments) -> StaticValue: ...
@@ -285,8 +292,7 @@ class Class(StaticValue):
     def lineage(self) -> list[StaticValue]:
         """The class and its bases, each after all that derive from it."""
         if not self._lineage:
-            bases = map(resolved, self.bases)
-            lines = (base.lineage() if isinstance(base, Class) else [base] for base in bases)
+            lines = map(lineage_of, map(resolved, self.bases))
             found = [self, *(each for line in lines for each in line)]
             self._lineage = list(dict.fromkeys(reversed(found)))[::-1]
         spend_on(self._lineage)
@@ -327,3 +333,7 @@ class Instance(StaticValue):
 @dataclass(eq=False)
 class ModuleValue(StaticValue):
     scope: Scope
+
+
+def lineage_of(value: StaticValue) -> list[StaticValue]:
+    return value.lineage() if isinstance(value, Class) else [value]

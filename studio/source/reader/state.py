@@ -9,7 +9,7 @@ from studio.core.text import Text
 from studio.model.analysis.trees import last_name
 from studio.model.records import StateKey
 from studio.source.reader.expressions import evaluate
-from studio.source.reader.scope import Class, Function
+from studio.source.reader.scope import Class, Function, lineage_of
 from studio.source.reader.values import (
     UNKNOWN,
     Arguments,
@@ -68,7 +68,7 @@ def input_class(call: Arguments, function: Function | None) -> StaticValue:
 
 def _read_class(value: StaticValue) -> Schema:
     schema, value = Schema(), resolved(value)
-    for base in reversed(value.lineage() if isinstance(value, Class) else [value]):
+    for base in reversed(lineage_of(value)):
         if isinstance(base, Class):
             schema.classes.append(base.node)
             for statement in base.node.body:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from studio.documents import Capability
 from studio.model.kinds import Control, Field, editing
 from studio.model.kinds.choices import declared_choices, offered_choices
-from studio.model.kinds.common import KeysAndFields, key_paths
+from studio.model.kinds.key_types import KeysAndFields, key_paths
 from studio.model.kinds.key_upkeep import Nesting
 from studio.ui.forms.binding import Binding
 from studio.ui.forms.controls import FieldControl

@@ -17,7 +17,7 @@ from studio.documents.hub.client import Hub
 from studio.model.fields import Field
 from studio.model.graph import Graph
 from studio.model.kinds import Problem, holds_messages, render_prompt
-from studio.model.kinds.common import key_paths
+from studio.model.kinds.key_types import key_paths
 from studio.model.prompts import prompt_keys
 from studio.model.schemas.examples import example
 from studio.model.schemas.types import Schema, parse_schema

@@ -13,8 +13,9 @@ from studio.core.errors import StudioError
 from studio.documents.written import WrittenDocument
 from studio.model.fields import Field
 from studio.model.records import Settings
-from studio.source.patches.agents.editing import AgentEditor, followed
+from studio.source.patches.agents.editing import AgentEditor
 from studio.source.patches.agents.outline import Outline, outline
+from studio.source.patches.applying import followed
 from studio.source.text import Place
 from studio.ui.forms.binding import Binding
 from studio.ui.kit.i18n import tr

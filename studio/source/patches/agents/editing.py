@@ -10,44 +10,25 @@ from __future__ import annotations
 import ast
 from collections import Counter
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
 
-from studio.compiler.scan import syntax_error
-from studio.core.errors import ErrorCode, StudioError, suppressed
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.model.kinds import Kinds
 from studio.model.records import Settings
-from studio.source.code import indented
-from studio.source.parsing import parse
 from studio.source.patches.agents import lists, middleware, tools
 from studio.source.patches.agents.agent import INHERITED, Agent
 from studio.source.patches.agents.names import checked, imports_for
 from studio.source.patches.agents.texts import text_sharers, written_texts
 from studio.source.patches.agents.wrapping import wrapped
-from studio.source.patches.splices import Patch, apply, refusal, swap, swap_lines
+from studio.source.patches.applying import NO_EFFECT, OTHER_EFFECT, new_code, patched
+from studio.source.patches.applying import followed as followed
+from studio.source.patches.splices import Patch, refusal, swap
 from studio.source.patches.style import quoted
-from studio.source.reader.budget import StepLimitError, limited
-from studio.source.reader.reading import Reading, read_program
+from studio.source.reader.reading import Reading
 from studio.source.text import Place
 
-_OTHER_EFFECT = Text(
-    "That would also change other parts of the graph. Make the change in the code:"
-)
-_NO_EFFECT = Text("These lines cannot be patched. Make the change in the code:")
 _NOT_COPIED = Text("It cannot be copied into this agent's call. Do that in the code:")
 _COPY_STEPS = 6
-
-
-@contextmanager
-def followed() -> Iterator[None]:
-    """Looking at an agent follows the program further, which needs a limit too."""
-    try:
-        with limited():
-            yield
-    except (StepLimitError, RecursionError):
-        raise StudioError(
-            ErrorCode.EDIT, "The code is too involved to follow. Make the change there."
-        ) from None
 
 
 class AgentEditor:
@@ -141,20 +122,7 @@ class AgentEditor:
     def set_tool_code(self, name: str, code: str) -> None:
         entries = lists.entries(self.agent, "tools")
         place = next((tools.function_place(x) for x in entries if x.part.name == name), None)
-        if place is None:
-            raise StudioError(
-                ErrorCode.EDIT, "This part has no function of its own in the project's files."
-            )
-        if error := syntax_error(code):
-            line = error.lineno or 1
-            raise StudioError(ErrorCode.EDIT, "Line {line}: {cause}.", line=line, cause=error.msg)
-        if place.node.name not in (getattr(node, "name", "") for node in parse(code).body):
-            raise StudioError(
-                ErrorCode.EDIT,
-                "The program calls this function “{function}”. Keep that name.",
-                function=place.node.name,
-            )
-        self._apply("", [swap_lines(place, indented(code, place.indent))])
+        self._apply("", new_code(place, code))
 
     def own_text(self, field: str) -> None:
         """Gives the agent a prompt or a model that nothing else uses, and that is the same."""
@@ -183,7 +151,7 @@ class AgentEditor:
 
     def _expect(self, holds: bool, patch: Patch) -> None:
         if not holds:
-            raise refusal(_NO_EFFECT, [splice.about for splice in patch])
+            raise refusal(NO_EFFECT, [splice.about for splice in patch])
 
     def _apply(self, field: str, patch: Patch, is_copy: bool = False) -> None:
         """With no field, the patch is to a function, which is the same for all who use it."""
@@ -191,21 +159,13 @@ class AgentEditor:
         is_guarded = bool(field) and not self._everywhere
         if is_guarded and not is_copy and (others := before.sharers(field, places[0])):
             raise _shared(field, places[:1], others)
-        reading = None
-        with suppressed(ErrorCode.DOCUMENT):
-            texts = {**before.reading.texts, **apply([list(map(wrapped, patch))])}
-            reading = read_program(before.reading.target, texts)
-        if (
-            reading is None
-            or reading.reader.unreadable.keys() - before.reading.reader.unreadable
-            or before.graph not in reading.prebuilt.agents
-        ):
-            raise refusal(_NO_EFFECT, places)
+        reading = patched(before.reading, [list(map(wrapped, patch))])
+        if before.graph not in reading.prebuilt.agents:
+            raise refusal(NO_EFFECT, places)
         after = Agent(reading, before.graph)
         _check_own(before, after, field, places)
         if is_guarded and (others := list(_changed_agents(before, reading, field))):
             raise _shared(field, places[:1], others)
-        reading.added = before.reading.added
         self.agent = after
 
 
@@ -234,7 +194,7 @@ def _differences(before: Agent, after: Agent) -> set[str]:
 def _check_own(before: Agent, after: Agent, field: str, places: list[Place]) -> None:
     allowed = {field, "interrupt_on"} if field in ("tools", "middleware") else {field}
     if _differences(before, after) - allowed or _wiring(before, after) != _wiring(after, before):
-        raise refusal(_OTHER_EFFECT, places)
+        raise refusal(OTHER_EFFECT, places)
     for names in (
         middleware.identities,
         lambda x: [y.part.name for y in lists.entries(x, "tools")],

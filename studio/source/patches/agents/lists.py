@@ -56,14 +56,14 @@ class Entry:
 
 def entries(agent: Agent, field: str) -> list[Entry]:
     """All that the list may hold, in order."""
-    item, read = _unwrapped(agent, field), tool_part
+    item, read = _unwrapped(agent, field), tool_part if field == "tools" else middleware_part
     held: dict[StaticValue, PlacedValue] = {}
     for listed in options(item.value) if item else ():
         for each, _ in listed.in_order() if isinstance(listed, Collection) else ():
             # What cannot be read is one value, wherever it stands.
             value = resolved(each.value)
             held.setdefault(StaticValue() if value is UNKNOWN else value, each)
-    parts = ((x, (read if field == "tools" else middleware_part)(x.value)) for x in held.values())
+    parts = ((x, read(x.value)) for x in held.values())
     return [
         Entry(each, part or AgentPart(written(each), is_sure=False))
         for each, part in parts

@@ -12,6 +12,7 @@ from studio.source.patches.variables import (
     occurrences,
     reads,
     variable_at,
+    variable_of,
 )
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.reading import Reading
@@ -128,7 +129,7 @@ def _assigned(reading: Reading, variable: PythonVariable, depth: int = 0) -> Pla
 def _next_uses(reading: Reading, place: Place) -> Iterator[Place]:
     if default := next((x for x in place.outwards() if isinstance(x.parent, ast.arguments)), None):
         function = function_around(default)
-        variables = [_function_variable(function)] if function else []
+        variables = [variable_of(function)] if function else []
     else:
         match next(place.statements()).node:
             case ast.Assign(targets):
@@ -138,7 +139,7 @@ def _next_uses(reading: Reading, place: Place) -> Iterator[Place]:
             case ast.Expr(ast.Call(ast.Attribute(owner, method))) if method in _GROWS:
                 variables = [variable_at(place.at(owner))]
             case ast.Return() if function := function_around(place):
-                variables = [_function_variable(function)]
+                variables = [variable_of(function)]
             case _:
                 variables = []
     statement = next(place.statements())
@@ -148,18 +149,10 @@ def _next_uses(reading: Reading, place: Place) -> Iterator[Place]:
             yield use
 
 
-def _function_variable(function: Place) -> PythonVariable | None:
-    if isinstance(function.node, ast.Lambda):
-        return None
-    region = function_around(function) or function.at(function.file.tree)
-    is_method = isinstance(function.parent, ast.ClassDef)
-    return PythonVariable(function.node.name, None if is_method else region)
-
-
 def _other_calls(reading: Reading, place: Place) -> list[Place]:
     """A function that is called in several ways makes something else each time."""
     function = function_around(place)
-    variable = function and _function_variable(function)
+    variable = function and variable_of(function)
     uses = reads(reading, variable) if variable else []
     calls = [use.at(use.parent) for use in uses if isinstance(use.parent, ast.Call)]
     return calls if len(set(map(_way_called, calls))) > 1 else []

@@ -10,8 +10,8 @@ from studio.model.fields import Field
 from studio.source.code import function_text
 from studio.source.patches.agents import lists, middleware, tools
 from studio.source.patches.agents.agent import INHERITED, Agent
-from studio.source.patches.agents.editing import followed
 from studio.source.patches.agents.texts import WrittenText, text_sharers, written_texts
+from studio.source.patches.applying import followed
 from studio.source.reader.reading import Reading
 from studio.source.text import Place
 

@@ -10,10 +10,10 @@ from itertools import islice
 from typing import Any
 
 from studio.model.analysis.trees import Definition
-from studio.source.reader import objects
 from studio.source.reader.budget import StepLimitError, refill
 from studio.source.reader.expressions import make_function
 from studio.source.reader.interpreter import Interpreter, bound_arguments
+from studio.source.reader.objects import attributes
 from studio.source.reader.scope import Class, Context, Function, Instance, Scope, module_scope
 from studio.source.reader.statements import follow
 from studio.source.reader.values import (
@@ -78,7 +78,9 @@ class Callers:
                 return None
             for callee, given in calls:
                 called = (
-                    objects.method_of(callee, "__init__") if isinstance(callee, Class) else callee
+                    attributes.method_of(callee, "__init__")
+                    if isinstance(callee, Class)
+                    else callee
                 )
                 if not isinstance(called, Function):
                     return None
@@ -125,12 +127,12 @@ class Callers:
             case [ast.FunctionDef() | ast.AsyncFunctionDef() as node, ast.ClassDef(name)]:
                 if isinstance(owner := resolved(module.lookup(name)), Class):
                     this = self._instance(owner, node.name != "__init__", depth)
-                    return objects.method_of(this, node.name)
+                    return attributes.method_of(this, node.name)
         return None
 
     def _instance(self, owner: Class, is_started: bool, depth: int) -> Instance:
         this = Instance(owner, (), owner.scope.region, open=True)
-        if is_started and (start := objects.method_of(this, "__init__")):
+        if is_started and (start := attributes.method_of(this, "__init__")):
             self._reader.invoke(start, self._arguments(start, depth + 1) or _ANY)
             # Its other methods may have run by now.
             for name, value in this.attributes.items():

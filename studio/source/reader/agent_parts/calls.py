@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from studio.core.text import Text
 from studio.source.reader.agent_parts.lists import any_of
 from studio.source.reader.agent_parts.names import function_of
 from studio.source.reader.budget import aside
@@ -24,7 +23,7 @@ from studio.source.reader.naming import (
     text_of,
     variable_of,
 )
-from studio.source.reader.scope import Context, Function, Scope
+from studio.source.reader.scope import Function, Scope, while_running
 from studio.source.reader.statements import follow
 from studio.source.reader.values import (
     UNKNOWN,
@@ -34,7 +33,6 @@ from studio.source.reader.values import (
     Method,
     PlacedValue,
     StaticValue,
-    Uncertainty,
     made_by,
     options,
     resolved,
@@ -117,13 +115,12 @@ def _calls(
     """
     if function is None or depth > _DEPTH:
         return
-    running = Context((Uncertainty(Text("it happens while the graph runs")),), running=True)
     calls = [node for node in ast.walk(function.node) if isinstance(node, ast.Call)]
     if sign and not sign.search(function.scope.file.text):
         calls = [x for x in calls if _MAY_RUN.search(function.scope.place(x.func).text)]
     if not calls:
         return
-    with function.scope.reader.within(running):
+    with function.scope.reader.within(while_running()):
         scope = entered(function, Arguments(open=True))
         if not isinstance(function.node, ast.Lambda):
             follow(scope, function.node.body)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from studio.protocol.graphs import AgentPart
 from studio.source.reader.naming import WRAPPERS, held_function, marked_name, name_of, text_of
-from studio.source.reader.objects import attribute
+from studio.source.reader.objects.attributes import attribute
 from studio.source.reader.scope import Class, Function, Instance
 from studio.source.reader.values import (
     UNKNOWN,

@@ -1,9 +1,8 @@
-"""Attributes and calls: modules, functions, classes and their instances."""
+"""What calling a function, a method or a class gives."""
 
 from __future__ import annotations
 
 import ast
-import itertools
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,20 +10,25 @@ from pathlib import Path
 
 from studio.core.text import Text
 from studio.model.analysis.trees import own_nodes
-from studio.source.reader.budget import spend_on
-from studio.source.reader.data.loading import path_attribute, path_method, read_stream
+from studio.source.reader.data.loading import path_method, read_stream
 from studio.source.reader.externals import (
     CHAIN_METHODS,
     TEAMS,
     WIRING_METHODS,
     call_builder,
     call_external,
-    external,
     note_escapes,
 )
-from studio.source.reader.naming import is_tool, mark_of, name_of, toolkit_tools
+from studio.source.reader.naming import is_tool, toolkit_tools
+from studio.source.reader.objects.attributes import (
+    attribute,
+    class_member,
+    method_of,
+    set_attribute,
+    set_by_name,
+)
 from studio.source.reader.operators import add, collection_method, string_method
-from studio.source.reader.scope import Class, Function, Instance, ModuleValue, Reader
+from studio.source.reader.scope import Class, Function, Instance, Reader
 from studio.source.reader.values import (
     UNKNOWN,
     Arguments,
@@ -36,7 +40,6 @@ from studio.source.reader.values import (
     Either,
     External,
     ExternalResult,
-    Lazy,
     Method,
     PathStep,
     PlacedValue,
@@ -46,7 +49,6 @@ from studio.source.reader.values import (
     constant_of,
     either,
     exact_items,
-    if_resolved,
     is_external,
     made_by,
     options,
@@ -60,89 +62,9 @@ _PLAIN_BASES = ("object", "ABC", "NamedTuple", "AgentMiddleware")
 _MODELS = ("BaseModel", "BaseTool")
 _HOOKS = re.compile(r"validat|post_init|alias|model_config|class Config:")
 """What lets a pydantic model hold other values than it was given."""
-_NAMES = ("name", "__name__")
 _TOOL_MEMBERS = ("name", "description", "invoke", "ainvoke", "run")
 _RUNNERS = ("run", "run_until_complete")
 _SAME_GRAPH = ("with_config", "with_retry", "with_types", "copy")
-
-
-def attribute(reader: Reader, owner: StaticValue, name: str, place: Place) -> StaticValue:
-    match owner := resolved(owner):
-        case _ if reader.reads_chains and name in CHAIN_METHODS and _may_be_runnable(owner, name):
-            return Method(owner, name)
-        case Either():
-            present = (option for option in options(owner) if constant_of(option) is not None)
-            return either(attribute(reader, option, name, place) for option in present)
-        case ModuleValue(scope):
-            found = scope.find(name)
-            return found if found else reader.imported(scope.file, 1, name)
-        case External(path):
-            return external(f"{path}.{name}")
-        case Instance() if name == "__dict__":
-            return Method(owner, name)
-        case Method(Instance() as instance, "__dict__") if name in ("update", "setdefault"):
-            _unsettle(instance)
-        case Instance():
-            return _instance_attribute(reader, owner, name, place)
-        case Class():
-            return _member(owner, name, None) or UNKNOWN
-        case Function() if name == "__name__":
-            return owner.renamed or Const(owner.name, place)
-        case Function() | Compiled() | ExternalResult() if name == "name" and _is_named(owner):
-            return Const(text) if (text := name_of(owner)) else UNKNOWN
-        case Const(Path()):
-            return path_attribute(owner, name)
-        case Const() if name == "value":
-            return replace(owner, is_member=False)  # Members are read as their values.
-        case Compiled() if name == "builder":
-            return owner.builder
-        case Builder() | Compiled() | Collection() | Const() | Template() | ExternalResult():
-            return Method(owner, name)
-    return UNKNOWN
-
-
-def set_attribute(reader: Reader, target: StaticValue, name: str, value: StaticValue) -> None:
-    reader.bindings.append((None, name, value))
-    owners = [x for x in options(target) if constant_of(x) is not None]
-    is_one = len(owners) == 1
-    for owner in owners:
-        if isinstance(owner, Instance) and (held := method_of(owner, name)) and held.setter:
-            given = Arguments([PlacedValue(owner), PlacedValue(value)])
-            call(reader, either([held.setter, *[UNKNOWN] * (not is_one)]), given, held.setter.place)
-        elif isinstance(owner, Instance):
-            old = owner.attributes.get(name) or _member(owner.of, name, owner)
-            is_sure = old is None or (is_one and not reader.uncertainty_since(owner.created_under))
-            owner.attributes[name] = either([old, value]) if old and not is_sure else value
-        elif isinstance(owner, Function | Compiled | ExternalResult) and name in _NAMES:
-            owner.renamed = value if is_one else UNKNOWN
-        elif isinstance(owner, Class | ModuleValue) and not reader.context.running:
-            old, is_sure = owner.scope.names.get(name), is_one and not reader.context.uncertainties
-            owner.scope.names[name] = either([old, value]) if old and not is_sure else value
-
-
-def set_by_name(reader: Reader, owner: StaticValue, name: StaticValue, value: StaticValue) -> None:
-    if isinstance(text := constant_of(name), str):
-        set_attribute(reader, owner, text, value)
-    else:
-        _unsettle(owner)
-
-
-def _unsettle(target: StaticValue) -> None:
-    """Any attribute may have been set. Those that hold data are in doubt, and methods are not."""
-    for owner in options(target):
-        if isinstance(owner, Instance):
-            owner.open = True
-            classes = (x for x in reversed(owner.of.lineage()) if isinstance(x, Class))
-            held = {k: x for each in classes for k, x in each.scope.names.items()}
-            held, names = held | owner.attributes, owner.attributes
-        elif isinstance(owner, Class):
-            held = names = owner.scope.names
-        else:
-            continue
-        spend_on(held)
-        for name, value in list(held.items()):
-            if isinstance(if_resolved(value), Const | Collection | Either | Lazy):
-                names[name] = either([value, UNKNOWN])
 
 
 def call(reader: Reader, callee: StaticValue, given: Arguments, place: Place) -> StaticValue:
@@ -157,7 +79,7 @@ def call(reader: Reader, callee: StaticValue, given: Arguments, place: Place) ->
         case Class():
             only = _singleton(reader, callee, given, place)
             return only or _construct(reader, callee, given, place)
-        case Instance() if method := _member(callee.of, "__call__", callee):
+        case Instance() if method := class_member(callee.of, "__call__", callee):
             return call(reader, method, given, place)
         case External("getattr") if isinstance(name := constant_of(given.value(1)), str):
             return attribute(reader, given.value(0), name, place)
@@ -209,40 +131,10 @@ def entrypoint(reader: Reader, by: External, function: StaticValue, place: Place
     return made
 
 
-def as_function(value: StaticValue) -> Function | None:
-    """The function that runs when the value is called, if it is in the user's files."""
-    value = resolved(value)
-    if isinstance(value, Instance):
-        value = resolved(_member(value.of, "__call__", value) or UNKNOWN)
-    return value if isinstance(value, Function) else None
-
-
-def method_of(owner: Class | Instance, name: str) -> Function | None:
-    found = (
-        _member(owner, name, None) if isinstance(owner, Class) else _member(owner.of, name, owner)
-    )
-    return found if isinstance(found, Function) else None
-
-
-def inherited(owner: Instance, after: ast.ClassDef, name: str) -> StaticValue:
-    """The value of `super().name` inside the class `after`."""
-    classes = [x for x in owner.of.lineage() if isinstance(x, Class)]
-    later = list(itertools.dropwhile(lambda x: x.node is not after, classes))[1:]
-    members = (_member(base, name, owner) for base in later if name in base.scope.names)
-    starts_tool = name == "__init__" and is_tool(owner)
-    return next(filter(None, members), Method(owner, name) if starts_tool else UNKNOWN)
-
-
 def deferred(place: Place) -> Uncertainty:
     return Uncertainty(
         Text("the code at {where} runs only when something asks for its result", where=place.where)
     )
-
-
-def _may_be_runnable(owner: StaticValue, method: str) -> bool:
-    if isinstance(owner, Instance):
-        return _member(owner.of, method, owner) is None
-    return not isinstance(owner, External | ModuleValue | Class)
 
 
 def _surely_has(test: str, given: Arguments) -> bool:
@@ -251,10 +143,6 @@ def _surely_has(test: str, given: Arguments) -> bool:
     if test == "callable":
         return isinstance(value, Function) and not (value.is_altered or value.marks)
     return constant_of(given.value(1)) in _TOOL_MEMBERS and is_tool(value) is True
-
-
-def _is_named(value: StaticValue) -> bool:
-    return bool(mark_of(value, "tool") if isinstance(value, Function) else value.truth())
 
 
 def _call_function(
@@ -365,31 +253,6 @@ def _call_method(reader: Reader, method: Method, given: Arguments, place: Place)
     return UNKNOWN
 
 
-def _member(owner: Class, name: str, instance: Instance | None) -> StaticValue | None:
-    classes = (base for base in owner.lineage() if isinstance(base, Class))
-    found = next((c.scope.names[name] for c in classes if name in c.scope.names), None)
-    if found is None:
-        return None
-    if isinstance(found := resolved(found), Function):
-        if found.binds == "class":
-            return replace(found, given=(PlacedValue(owner),))
-        if instance and found.binds != "static":
-            return replace(found, given=(PlacedValue(instance),))
-    elif made_by(found, "auto") and any(is_external(x, "StrEnum") for x in owner.lineage()):
-        return Const(name.lower())
-    return found
-
-
-def _instance_attribute(reader: Reader, owner: Instance, name: str, place: Place) -> StaticValue:
-    value = owner.attributes.get(name) or _member(owner.of, name, owner) or UNKNOWN
-    if isinstance(value, Function):
-        return call(reader, value, Arguments(), place) if value.binds == "property" else value
-    changes = reader.context.running and f".{name}" in owner.of.scope.file.rebound
-    return (
-        either([value, UNKNOWN]) if changes or (owner.open and isinstance(value, Const)) else value
-    )
-
-
 def _construct(reader: Reader, made: Class, given: Arguments, place: Place) -> StaticValue:
     if made.is_enum:
         return given.value(0)
@@ -400,7 +263,7 @@ def _construct(reader: Reader, made: Class, given: Arguments, place: Place) -> S
     plain = _PLAIN_BASES if has_hooks else (*_PLAIN_BASES, *_MODELS)
     # Another base may fill the attributes from anywhere, as pydantic's settings do.
     instance.open = any(not is_external(x, *plain) and not made_by(x, "Generic") for x in foreign)
-    if start := _member(made, "__init__", instance):
+    if start := class_member(made, "__init__", instance):
         call(reader, start, given, place)
         return instance
     fields = [
@@ -419,9 +282,9 @@ def _construct(reader: Reader, made: Class, given: Arguments, place: Place) -> S
     for name in (x for x in fields if x not in passed):
         if default := _default(reader, made, name, place):
             instance.attributes[name] = either([default, *[UNKNOWN] * is_filled])
-    if finish := _member(made, "__post_init__", instance):
+    if finish := class_member(made, "__post_init__", instance):
         call(reader, finish, Arguments(), place)
-    if finish := _member(made, "model_post_init", instance):
+    if finish := class_member(made, "model_post_init", instance):
         call(reader, finish, Arguments([PlacedValue(Const(None))]), place)
     return instance
 
@@ -440,7 +303,7 @@ def _singleton(reader: Reader, made: Class, given: Arguments, place: Place) -> S
 
 def _default(reader: Reader, owner: Class, name: str, place: Place) -> StaticValue | None:
     """What a field holds when it is not given, if that is a collection or stands in `Field`."""
-    found = _member(owner, name, None) or UNKNOWN
+    found = class_member(owner, name, None) or UNKNOWN
     if not (field := made_by(found, "Field", "field")):
         return found if isinstance(found, Collection) else None
     if factory := field.arguments.get(None, "default_factory"):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import networkx as nx
 
 
-class Paths:
+class Reachability:
     """Reachability. A set of nodes is the bits of a number, so that thousands stay quick."""
 
     def __init__(self, graph: nx.DiGraph[str], order: Iterable[str] = ()) -> None:

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from studio.compiler.files import imported, named_modules
 from studio.compiler.paths import relative_paths
-from studio.model.analysis.trees import first_line, nodes_in
+from studio.core.syntax import first_line
+from studio.model.analysis.trees import nodes_in
 from studio.model.decoding import declared_encoding
 from studio.model.names import unique_name
 from studio.model.syntax import parse_expression, parse_module
@@ -29,7 +30,7 @@ class PackagedSource:
         self._folder = folder
         self.imported = imported(self._nodes)
 
-    def rehomed(self, package: str, own: Collection[str], paths: str = "") -> str:
+    def relocated(self, package: str, own: Collection[str], paths: str = "") -> str:
         """Imports the modules in `own` from `package`, and finds data by its module `paths`."""
         patches = list(_imports(self._nodes, package, own))
         relative = relative_paths(self._nodes, self._folder) if paths else ()

@@ -1,0 +1,1 @@
+"""Modules, functions, classes and their instances, as a program uses them."""
