@@ -10,7 +10,16 @@ from functools import cache
 from importlib import resources
 from importlib.util import resolve_name
 
-from studio.model.kinds import END, Action, Code, Part, holds_messages, identifier, literal
+from studio.model.kinds import (
+    END,
+    Action,
+    Code,
+    Part,
+    holds_messages,
+    identifier,
+    literal,
+    parse_expression,
+)
 
 QUESTIONS = {"langgraph": "langgraph>=1.3.2,<2"}
 """What code that asks a person needs, for the `response_schema` of `interrupt`."""
@@ -59,7 +68,7 @@ def function(
     returns_once = not any(line.lstrip().startswith("return") for line in steps)
     returned = re.fullmatch(r"return (\{.*\})", last, re.DOTALL) if returns_once else None
     # A comprehension has no room for more entries.
-    if returned and isinstance(ast.parse(returned[1], mode="eval").body, ast.Dict):
+    if returned and isinstance(parse_expression(returned[1]), ast.Dict):
         entries = [last[len("return {") : -1], *(f"{literal(k)}: 0" for k in code.take_resets())]
         last = f"return {{{', '.join(filter(None, entries))}}}"
     head = f"{'async ' if is_async else ''}def {name}(state: {code.state}) -> {returns}:"

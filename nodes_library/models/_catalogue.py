@@ -10,6 +10,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from studio.model.kinds import parse_module
+
 Abilities = Mapping[str, Any]
 """LangChain's `ModelProfile`. It is empty for a model that the package does not know."""
 
@@ -23,7 +25,7 @@ def catalogue(module: str) -> Mapping[str, Abilities]:
     file = Path(spec.origin).parent / "data" / "_profiles.py" if spec and spec.origin else None
     if file is None or not file.is_file():
         return {}
-    for statement in ast.parse(file.read_bytes()).body:
+    for statement in parse_module(file.read_bytes()).body:
         match statement:
             case ast.AnnAssign(target=ast.Name(id="_PROFILES"), value=ast.Dict() as table):
                 return dict(ast.literal_eval(table))

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from nodes_library._writing import helper
 from nodes_library.models._client import Client
 from nodes_library.models._openai_clients import Compatible
-from studio.model.kinds import Code
+from studio.model.kinds import Code, parse_expression, parse_module
 
 _QUIET = """\
 import warnings
@@ -45,8 +45,8 @@ def structured(client: Client, code: Code, model: str, schema: str, is_open: boo
 def are_open(annotations: Iterable[str], shared_code: str) -> bool:
     """Whether any type may hold an open dict or an untyped list, which no strict schema can."""
     try:
-        classes = {c.name: c for c in ast.parse(shared_code).body if isinstance(c, ast.ClassDef)}
-        types = [ast.parse(text.strip(), mode="eval").body for text in annotations]
+        classes = {c.name: c for c in parse_module(shared_code).body if isinstance(c, ast.ClassDef)}
+        types = [parse_expression(text.strip()) for text in annotations]
     except SyntaxError:
         return True
     seen: set[str] = set()

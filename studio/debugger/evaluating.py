@@ -14,6 +14,7 @@ from studio.debugger.backends.live import Peer
 from studio.debugger.session import Session
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.thread import WHOLE_STATE
+from studio.model.syntax import parse_module
 from studio.protocol.evaluation import CancelEvaluation, Evaluate, Evaluated
 
 MAX_STATE = 1 << 28
@@ -44,7 +45,7 @@ def loaded_process(session: Session) -> Peer | None:
 def keys_read(code: str) -> set[object] | None:
     """The keys that it takes from `state` by name, or `None` if it may see any."""
     try:
-        nodes = list(ast.walk(ast.parse(code.strip())))
+        nodes = list(ast.walk(parse_module(code.strip())))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return set()  # It will not run.
     keys: dict[ast.AST, object] = {}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import json
 import re
 import warnings
@@ -19,6 +18,7 @@ from studio.model.project import Project
 from studio.model.project_file import parse_project
 from studio.model.project_file.sections import TomlSection, split
 from studio.model.records import Edge, Router
+from studio.model.syntax import parse_module
 
 _LINE = re.compile(r"[^\n]*\n")
 _BOM = "\ufeff"
@@ -86,7 +86,7 @@ def _merge_program(base: str, ours: str, theirs: str) -> str | None:
 def _parses(code: bytes) -> bool:
     try:
         with warnings.catch_warnings(action="ignore"):
-            ast.parse(code)
+            parse_module(code)
     except (SyntaxError, ValueError, RecursionError):
         return False
     return True

@@ -186,3 +186,11 @@ def test_a_table_loses_no_cell_and_chinese_can_be_bold(feed):
     }
     feed.show_texts(*texts)
     assert [shown(feed, row).strip() for row in range(len(texts))] == list(texts.values())
+
+
+@pytest.mark.parametrize(
+    ("head", "part", "most"), [("|a|b|\n|-|-|\n", "|1|2|\n", 263), ("", "[", 300)]
+)
+def test_markdown_past_its_limits_stays_plain_text(feed, head, part, most):
+    assert markdown.as_html(head + part * most)
+    assert markdown.as_html(head + part * (most + 1)) is None

@@ -17,6 +17,7 @@ from studio.debugger.threads.versions import Version
 from studio.documents.read_only.codeless import ReadOnlyDocument
 from studio.model.kinds import Kinds
 from studio.model.records import SourceSpan
+from studio.model.syntax import parse_module
 from studio.protocol.graphs import GraphInfo
 
 RECORDED = Text("This is the code as it was when the thread ran.")
@@ -76,7 +77,7 @@ def _function_ends(text: str) -> dict[int, int]:
     """The last line of each function, by its first, which is its decorator's if it has one."""
     ends = {}
     with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-        for node in ast.walk(ast.parse(text)):
+        for node in ast.walk(parse_module(text)):
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
                 ends[min(each.lineno for each in (node, *node.decorator_list))] = (
                     node.end_lineno or 0

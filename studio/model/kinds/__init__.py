@@ -58,6 +58,7 @@ from studio.model.schemas.types import (
     split_choices,
     type_tree,
 )
+from studio.model.syntax import parse_expression, parse_module
 from studio.protocol.graphs import AgentInfo, AgentPart
 
 __all__ = [
@@ -130,6 +131,8 @@ __all__ = [
     "outcome_label",
     "outcome_named",
     "parameter_fields",
+    "parse_expression",
+    "parse_module",
     "parse_schema",
     "parts_inside",
     "passed_keys",
