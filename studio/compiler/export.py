@@ -6,7 +6,8 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from ruff import find_ruff_bin  # type: ignore[import-untyped]
@@ -57,15 +58,8 @@ def export_project(project: Project, kinds: Kinds, folder: Path, file: Path) -> 
     module = compile_project(project, kinds)
     source = re.sub(rf"(?m)^from {HELPERS_MODULE} ", f"from {helpers.stem} ", module.source)
     texts = formatted({file.name: source, helpers.name: module.helpers}, helpers.stem)
-    try:
+    with reading_files():
         needed = Needed(project, kinds, module, folder)
-    except OSError as error:
-        raise StudioError(
-            ErrorCode.EXPORT,
-            "{file} cannot be read: {cause}.",
-            file=error.filename,
-            cause=error.strerror,
-        ) from None
     for name in texts:
         if file.with_name(name).resolve() in ((folder / own).resolve() for own in needed.files):
             raise StudioError(
@@ -80,7 +74,7 @@ def export_project(project: Project, kinds: Kinds, folder: Path, file: Path) -> 
         texts[file.name] = notes + texts[file.name]
     written = {name: text.encode() for name, text in texts.items()}
     refuse_secrets(copies | written, module.secrets, env_values(folder))
-    try:
+    with writing_files(file):
         missing = _missing(copies, file.parent)
         contents = {file.parent / name: copies[name] for name in missing}
         contents[helpers] = written[helpers.name]
@@ -92,14 +86,34 @@ def export_project(project: Project, kinds: Kinds, folder: Path, file: Path) -> 
             write_together(contents)
         for name in missing:
             shutil.copymode(folder / name, file.parent / name)
+    return file
+
+
+@contextmanager
+def reading_files() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StudioError(
+            ErrorCode.EXPORT,
+            "{file} cannot be read: {cause}.",
+            file=error.filename,
+            cause=error.strerror,
+        ) from None
+
+
+@contextmanager
+def writing_files(place: Path) -> Iterator[None]:
+    """An error names the file that the system names, or else `place`."""
+    try:
+        yield
     except OSError as error:
         raise StudioError(
             ErrorCode.EXPORT,
             "{file} cannot be written: {cause}.",
-            file=error.filename or file,
+            file=error.filename or place,
             cause=error.strerror,
         ) from None
-    return file
 
 
 def _missing(files: Mapping[str, bytes], destination: Path) -> list[str]:

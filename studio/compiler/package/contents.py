@@ -7,14 +7,14 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from studio.compiler import privacy
 from studio.compiler.assembly import compile_project
-from studio.compiler.export import formatted
+from studio.compiler.export import formatted, reading_files
 from studio.compiler.files import Needed, outside_documents
 from studio.compiler.imports import is_standard
 from studio.compiler.module import Section
@@ -67,19 +67,6 @@ def build_package(
     """
     with reading_files():
         return _build(project, kinds, folder, extras, cases)
-
-
-@contextmanager
-def reading_files() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise StudioError(
-            ErrorCode.EXPORT,
-            "{filename} cannot be read: {cause}.",
-            filename=error.filename,
-            cause=error.strerror,
-        ) from None
 
 
 def _build(

@@ -6,10 +6,12 @@ import difflib
 import hashlib
 import json
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from studio.compiler.export import writing_files
 from studio.compiler.package.contents import Extras, Package
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.files import folders_for, write_together
@@ -86,18 +88,11 @@ class Export:
             if path not in kept and data != self._found[path]
         }
         contents[self.destination / RECORD] = (json.dumps(record, indent=2) + "\n").encode()
-        try:
+        with writing_files(self.destination):
             with folders_for(contents):
                 write_together(contents)
             for path in self._found.keys() - self.package.files.keys() - set(kept):
                 self._remove(path)
-        except OSError as error:
-            raise StudioError(
-                ErrorCode.EXPORT,
-                "{file} cannot be written: {cause}.",
-                file=error.filename,
-                cause=error.strerror,
-            ) from None
         return kept
 
     def _is_edited(self, path: str) -> bool:
@@ -112,17 +107,9 @@ class Export:
                 file=file,
                 destination=self.destination,
             )
-        try:
+        with writing_files(file), suppress(FileNotFoundError):
             return file.read_bytes()
-        except FileNotFoundError:
-            return None
-        except OSError as error:
-            raise StudioError(
-                ErrorCode.EXPORT,
-                "{file} cannot be written: {cause}.",
-                file=file,
-                cause=error.strerror,
-            ) from None
+        return None
 
     def _remove(self, path: str) -> None:
         (self.destination / path).unlink(missing_ok=True)

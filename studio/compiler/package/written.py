@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from studio.compiler import privacy
+from studio.compiler.export import reading_files
 from studio.compiler.files import Reached
 from studio.compiler.package import contents, server, texts
 from studio.compiler.package.contents import Extras, Package
@@ -39,7 +40,7 @@ def build_service(
 ) -> Package:
     """Build it without running anything. `module` is the file's name on `import_paths`."""
     _refuse_unservable(target, graph, module)
-    with contents.reading_files():
+    with reading_files():
         return _build(target, module, list(map(Path, import_paths)))
 
 
