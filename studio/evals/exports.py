@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from studio.core.secrets import Secrets
 from studio.evals.results import Evaluation, Result
 
-_NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # A spreadsheet would run these as formulas, or turn them into numbers, dates and truth values.
 _NOT_LEFT_ALONE = re.compile(
     r"\s*[=+\-@'＝＋－＠]|[\t\r]|\s*(true|false)\s*$|[\s($€£.]*\d[\d\s.,:/%)eE+-]*([ap]m)?$"

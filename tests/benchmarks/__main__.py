@@ -83,6 +83,7 @@ def alone(module):
 OTHERS = (
     *("launch", "responsiveness", "window_editing", "window_patching", "window_debugging"),
     *("commands", "shapes", "evals", "remote", "vector_search", "window_chat", "hosted", "agents"),
+    "window_agents",
 )
 PARTS = {"runs": runs, "canvas": canvas, **{name: alone(name) for name in OTHERS}}
 

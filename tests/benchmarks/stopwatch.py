@@ -5,6 +5,7 @@ On a busy machine, set CPU_TIME=1 to count a stall only while the window's threa
 
 import asyncio
 import contextlib
+import gc
 import os
 import sys
 import tempfile
@@ -26,6 +27,7 @@ clock = time.thread_time if os.environ.get("CPU_TIME") else time.perf_counter
 @contextlib.contextmanager
 def program():
     sys.setswitchinterval(0.0005)
+    gc.freeze()
     with tempfile.TemporaryDirectory() as home, qasync.QEventLoop(QApplication([])) as loop:
         os.environ.update(dict.fromkeys(FOLDER_VARIABLES, home), LANGSMITH_TRACING="false")
         asyncio.set_event_loop(loop)

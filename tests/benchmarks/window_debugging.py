@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from studio.protocol.requests import StateEdit
 from studio.ui.kit.feed.paging import PAGE
 from studio.ui.kit.feed.rows import Caption
+from tests.benchmarks.shop import copy_thread
 from tests.benchmarks.stopwatch import Stopwatch, program
 from tests.support.running import Running
 
@@ -134,7 +135,7 @@ class Bench(Running):
             save = self.choose(file)
             with self.timing("Save a shared run"):
                 save()
-                self.notice(file.name)
+                self.notice(f"Saved {file.name}")
             with self.timing("Open a thread"):
                 self.ui.run(self.parts.runs.open_thread(self.session.thread.id))
             first = self.view.branch.head
@@ -236,14 +237,9 @@ class Bench(Running):
     def threads(self):
         self.begin("loop", 10)
         self.do(self.parts.runs.run({}))
-        history, copy = self.session.history, "SELECT ?, number, data FROM events WHERE thread = ?"
         for size in (1000, 10_000):
             self._input = "{} threads", size
-            names = [f"copy {size} {n}" for n in range(size - len(history.threads(limit=size)))]
-            history.open_threads(zip(names, names, strict=True))
-            with history.database() as db:
-                rows = ((name, self.session.thread.id) for name in names)
-                db.executemany(f"INSERT INTO events {copy}", rows)
+            copy_thread(self.session.history, self.session.thread.id, size)
             with self.timing("Recent threads"):
                 self.parts.threads.menu().popup(self.ui.window.pos())
             self.parts.threads.menu().hide()

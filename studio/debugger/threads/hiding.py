@@ -32,8 +32,9 @@ class PackedHider:
 
     def learn(self, packed: Iterable[bytes]) -> None:
         """Note the values of fields such as `api_key`, which no runner need have seen in use."""
-        for data in filter(_FIELD.search, packed):
-            self._secrets.learn_fields([_outline(data)])
+        for data in packed:  # Inside `filter`, Python would let no other thread have a turn.
+            if _FIELD.search(data):
+                self._secrets.learn_fields([_outline(data)])
 
     def blobs(self) -> dict[bytes, bytes]:
         return dict(map(self._blob, self._blobs))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from functools import partial
+from functools import cached_property, partial
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
 from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.debugger.backends.abilities import Ability
@@ -58,29 +58,32 @@ class Debugger(QObject):
         self.threads = ThreadPicker(shell, session, view, runs)
         shell.top_right.insertWidget(shell.top_right.count() - 1, self.threads)
         self.state = StatePanel(shell, session, view, runs)
-        self.chat = ChatPanel(shell, session, view, runs)
         self.timeline = TimelinePanel(shell, session, view)
         self.console = ConsolePanel(shell, session, view)
-        self.memory = MemoryPanel(shell, session, view)
-        listed = BreakpointsPanel(shell, self.breakpoints)
+        listed = partial(BreakpointsPanel, shell, self.breakpoints)
         shell.right.add_tab("state", tr("State"), self.state, 5)
-        shell.right.add_tab("chat", tr("Chat"), self.chat, 20)
+        shell.right.add_tab("chat", tr("Chat"), lambda: self.chat, 20)
         self.todos, self.files = TodosPanel(shell, view), FilesPanel(shell, view)
         self.todos.add_tab(tr("Todos"), 22)
         self.files.add_tab(tr("Files"), 24)
-        shell.right.add_tab("memory", tr("Memory"), self.memory, 30)
-        shell.bottom.add_tab("timeline", tr("Timeline"), self.timeline, 10, self.timeline.tools)
-        shell.bottom.add_tab("console", tr("Console"), self.console, 30, self.console.tools)
-        shell.bottom.add_tab("breakpoints", tr("Breakpoints"), listed, 40, listed.tools)
+        shell.right.add_tab("memory", tr("Memory"), lambda: self.memory, 30)
+        shell.bottom.add_tab("timeline", tr("Timeline"), self.timeline, 10)
+        shell.bottom.add_tab("console", tr("Console"), self.console, 30)
+        shell.bottom.add_tab("breakpoints", tr("Breakpoints"), listed, 40)
         self.lines = LineDebugging(shell, view, runs, self.breakpoints)
         shell.bottom.show_tab("timeline")
         view.changed.connect(self._make_room_for_run)
-        self._warming = QTimer(self, singleShot=True, interval=WARM_MS)
-        self._warming.timeout.connect(lambda: shell.spawn(self._warm()))
-        if session.can(Ability.LOCAL_CODE):
-            self._warming.start()
+        self._warming = shell.spawn(self._warm())
         shell.close_hooks.append(self._close)
         self.reopening = shell.spawn(self._reopen())
+
+    @cached_property
+    def chat(self) -> ChatPanel:
+        return ChatPanel(self.shell, self.session, self.view, self.runs)
+
+    @cached_property
+    def memory(self) -> MemoryPanel:
+        return MemoryPanel(self.shell, self.session, self.view)
 
     def _show_run(self, needs_user: bool = False) -> None:
         right = self.shell.right
@@ -126,6 +129,9 @@ class Debugger(QObject):
 
     async def _warm(self) -> None:
         document, session = self._document, self.session
+        if not session.can(Ability.LOCAL_CODE):
+            return
+        await asyncio.sleep(WARM_MS / 1000)
         program = Program(document.target)
         if document.can(Capability.GENERATED_CODE):
             program = Program(document.target, "")
@@ -137,7 +143,7 @@ class Debugger(QObject):
                 session.runners.warm(program, consent.is_trusted(document.target))
 
     async def _close(self) -> None:
-        self._warming.stop()
+        self._warming.cancel()  # It would start a runner that nothing ends.
         self.view.close()
         self.rules.close()  # No step is shown now, so nothing reads the closed database.
         await self.session.close()

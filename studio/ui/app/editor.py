@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from PySide6.QtWidgets import QWidget
+
 from studio.documents import Capability, Document
 from studio.documents.read_only.attached import AttachedDocument
 from studio.model.agents import is_prebuilt
@@ -26,10 +28,9 @@ from studio.ui.workspace.shell import Shell
 
 
 class Editor(Shell):
-    def __init__(self, document: Document) -> None:
-        super().__init__(
-            document, ask_consent=lambda: consent.ask_trust(self, self.debugger.session)
-        )
+    def __init__(self, document: Document, window: QWidget) -> None:
+        super().__init__(document, lambda: consent.ask_trust(self, self.debugger.session))
+        self.setParent(window)  # Later, Qt would restyle each of its widgets for that.
         self.saving = Saving(self)
 
         self.commands.add(*document_commands(self, self.saving, lambda: self.keys.add_key()))

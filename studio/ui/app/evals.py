@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cached_property
 
 from PySide6.QtCore import QObject
 
 from studio.debugger.backends.abilities import Ability
 from studio.ui.app.debugger import Debugger
-from studio.ui.cases.panel import CasesPanel
+from studio.ui.cases.panel import CasesPanel, case_commands
 from studio.ui.cases.versions_panel import VersionsPanel
 from studio.ui.experiments.commands import Experiments
 from studio.ui.experiments.panel import ExperimentsPanel
@@ -26,16 +27,16 @@ class Evals(QObject):
         shell, rules, view, runs = debugger.shell, debugger.rules, debugger.view, debugger.runs
         session = debugger.session
         super().__init__(shell)
+        self._debugger = debugger
         self.totals = TraceTotals(shell, session, view)
         self.pins: Pins | None = None
         if session.can(Ability.LOCAL_CODE):
             session.options = replace(session.options, record=recall("record", True))
             self.pins = Pins(shell, session, view, self.totals)
             self.replay_commands = ReplayCommands(shell, rules, view, runs, self.pins)
-            self.cases = CasesPanel(shell, rules, view, runs)
-            self.versions = VersionsPanel(shell, session, view)
-            shell.middle.add_tab("cases", tr("Cases"), self.cases, 40)
-            shell.middle.add_tab("versions", tr("Versions"), self.versions, 50)
+            shell.commands.add(*case_commands(rules, lambda: self.cases))
+            shell.middle.add_tab("cases", tr("Cases"), lambda: self.cases, 40)
+            shell.middle.add_tab("versions", tr("Versions"), lambda: self.versions, 50)
             self.experiments = Experiments(shell, rules, view, runs)
             self.results = ExperimentsPanel(shell, view, self.experiments)
             self.results.add_tab(45)
@@ -44,9 +45,23 @@ class Evals(QObject):
                 debugger.timeline.beside.addWidget(shell.commands.button(command))
         if session.can(Ability.MANAGE_THREADS):
             sharing.add_share_command(shell, rules)
-        self.trace = TracePanel(shell, session, view, self.totals, self.pins)
-        run_from = debugger.run_from
-        self.trace.run_from_requested.connect(lambda task: shell.spawn(run_from.task(task)))
-        shell.bottom.add_tab("trace", tr("Trace"), self.trace, 20, self.trace.tools)
+        shell.bottom.add_tab("trace", tr("Trace"), lambda: self.trace, 20)
         if not session.can(Ability.OTHER_THREADS):
             sharing.make_read_only(shell)
+
+    @cached_property
+    def cases(self) -> CasesPanel:
+        parts = self._debugger
+        return CasesPanel(parts.shell, parts.session, parts.view, parts.runs)
+
+    @cached_property
+    def versions(self) -> VersionsPanel:
+        parts = self._debugger
+        return VersionsPanel(parts.shell, parts.session, parts.view)
+
+    @cached_property
+    def trace(self) -> TracePanel:
+        parts = self._debugger
+        panel = TracePanel(parts.shell, parts.session, parts.view, self.totals, self.pins)
+        panel.run_from_requested.connect(lambda task: parts.shell.spawn(parts.run_from.task(task)))
+        return panel

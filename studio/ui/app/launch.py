@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import ctypes
 import gc
 import importlib
@@ -41,10 +42,7 @@ def main(
         print(problem, file=sys.stderr)
         return 2
     gc.disable()  # The window's `Collector` takes over.
-    # Once Qt is loaded, it reads the source of every module that is imported, so the layers below
-    # the window go first. Qt itself must wait until its libraries have been checked.
-    for layer in ("studio.documents", "studio.evals.running", "studio.compiler.package"):
-        importlib.import_module(layer)
+    _load_qt()
     from studio.ui.app.window import run
 
     run(target, shown)
@@ -80,6 +78,13 @@ def missing_libraries(display: bool = True) -> str | None:
         "Qt needs system libraries that are not installed. On Debian or Ubuntu, run:\n"
         f"  sudo apt install {' '.join(packages)}"
     )
+
+
+def _load_qt() -> None:
+    """PySide would read the source of every later import, for a `__feature__` that we never use."""
+    plain_import = builtins.__import__
+    importlib.import_module("PySide6.QtCore")
+    builtins.__import__ = plain_import
 
 
 def _missing_display() -> str | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import signal
 import sys
 from collections.abc import Callable
@@ -177,7 +178,7 @@ class Window(QMainWindow):
         if document:
             if not remote.is_remote(document.target):
                 recent.add(document)
-            self._show(Editor(document))
+            self._show(Editor(document, self))
         else:
             self._show(Welcome(self.kinds, self.open))
 
@@ -203,6 +204,7 @@ class Window(QMainWindow):
 
 def run(target: Target | Launch | str | None, shown: Callable[[Window], None]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not notice it inside Qt's loop
+    gc.freeze()  # The modules stay for good, so no collection need go through them.
     app = QApplication(sys.argv[:1])
     app.setApplicationName(PRODUCT)
     # Quitting with the last window would stop the loop before the runners are ended.

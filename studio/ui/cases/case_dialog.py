@@ -44,7 +44,7 @@ class _Forms(QWidget, Generic[T]):
         self._count = len(items)
         self._cards = column()
         if makers := [partial(self._card, *each) for each in enumerate(items)]:
-            self._cards.addWidget(Collapsible(makers, S, at_once=6))
+            self._cards.addWidget(Collapsible(makers, S, at_once=6, folded="…"))
         add = button(adding, lambda: self.add().setFocus(), "small", "plus")
         self.setLayout(column(self._cards, row(add, None)))
 
@@ -195,5 +195,7 @@ async def edit_case(
         await save(dialog.case(), keeps.isChecked())
         return True
 
+    for cards in dialog.findChildren(Collapsible):
+        await cards.unfold()
     dialog.offer(tr("Save"), submit)
     return await answered(dialog)

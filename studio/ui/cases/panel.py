@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox, QSplitter, QWidget
 from studio.core.errors import StudioError
 from studio.debugger.replay.recording import Recording
 from studio.debugger.run_rules import RunRules
+from studio.debugger.session import Session
 from studio.evals.case_store import SavedCases, case_of
 from studio.evals.cases import Case
 from studio.evals.results import Evaluation, Evaluations, Result
@@ -41,11 +42,24 @@ T = TypeVar("T")
 Save = Callable[[Case, bool], object]
 
 
+def case_commands(rules: RunRules, panel: Callable[[], CasesPanel]) -> list[Command]:
+    command = partial(Command, menu="test/cases")
+    return [
+        command(
+            "run.save_test",
+            tr("Save as test…"),
+            lambda: panel().save_run(),
+            icon="test-tube",
+            enabled=lambda: rules.can_use_branch,
+        ),
+        command("run.cases", tr("Run the cases"), lambda: panel().run_all(), keys="Ctrl+Shift+R"),
+    ]
+
+
 class CasesPanel(QWidget):
-    def __init__(self, shell: Shell, rules: RunRules, view: RunView, runs: RunCommands) -> None:
-        super().__init__()
-        self._shell, self._rules, self._view, self._runs = shell, rules, view, runs
-        self._session = rules.session
+    def __init__(self, shell: Shell, session: Session, view: RunView, runs: RunCommands) -> None:
+        super().__init__(shell)
+        self._shell, self._session, self._view, self._runs = shell, session, view, runs
         self.saved = SavedCases(shell.workspace.document, self._session.history)
         self.evaluating = Evaluating(shell, self._session, self)
         self.evaluating.changed.connect(self._show_results)
@@ -85,7 +99,6 @@ class CasesPanel(QWidget):
         layout.addWidget(self._foot())
         self.setLayout(layout)
         self.setFocusProxy(self.table)
-        self._shell.commands.add(*self._commands())
         self._show_results()
         self._empty.hide()  # It is shown once the file has been read.
 
@@ -138,23 +151,14 @@ class CasesPanel(QWidget):
     def _is_stale(self, case: Case) -> bool:
         return (own := self._results.get(case.name)) is not None and own.id in self._stale
 
-    def _commands(self) -> list[Command]:
-        save, run = partial(self._do, self._save_run), partial(self._do, self._run_all)
-        return [
-            Command(
-                "run.save_test",
-                tr("Save as test…"),
-                save,
-                "test/cases",
-                "",
-                "test-tube",
-                lambda: self._rules.can_use_branch,
-            ),
-            Command("run.cases", tr("Run the cases"), run, "test/cases", "Ctrl+Shift+R"),
-        ]
+    def save_run(self) -> None:
+        self._do(self._save_run)
+
+    def run_all(self) -> None:
+        self._do(self._run_all)
 
     def _bar(self) -> QWidget:
-        self._run = button(tr("Run all"), partial(self._do, self._run_all), "primary", "play-fill")
+        self._run = button(tr("Run all"), self.run_all, "primary", "play-fill")
         self._cancel = button(tr("Cancel"), self.evaluating.cancel, "danger", "stop-fill")
         self._compare = button(
             tr("Compare…"), partial(self._do, self._show_comparison), "flat", "scales"

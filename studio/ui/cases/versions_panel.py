@@ -31,7 +31,7 @@ _LINES = 120
 
 class VersionsPanel(QWidget):
     def __init__(self, shell: Shell, session: Session, view: RunView) -> None:
-        super().__init__()
+        super().__init__(shell)
         self._shell, self._workspace, self._view = shell, shell.workspace, view
         self._versions = Versions(self._workspace.document, session.history)
         self._work: asyncio.Task[None] | None = None

@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QWidget
 
 from studio.compiler.module import Module
 from studio.debugger.evaluating import PausedFrame
@@ -24,7 +23,6 @@ from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.keyboard import keyboard
 from studio.ui.kit.notices import Level
-from studio.ui.kit.widgets import W, column, frame
 from studio.ui.run.breakpoints import Breakpoints
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.view import RunView
@@ -51,12 +49,9 @@ class LineDebugging(QObject):
         self._margins = Margins(shell, points, places)
         follower = LineFollower(workspace, points, places)
         self.source = SourcePanel(shell, places, follower)
-        # The two panels are made on first use, so as not to slow the window's start.
-        self._stack_page, self._evaluate_page, self._tools = (frame(column()) for _ in range(3))
-        shell.right.add_tab("stack", tr("Stack"), self._stack_page, 6)
+        shell.right.add_tab("stack", tr("Stack"), lambda: self.stack, 6)
         shell.right.set_offered("stack", False)
-        shell.bottom.add_tab("evaluate", tr("Evaluate"), self._evaluate_page, 35, self._tools)
-        shell.bottom.current_changed.connect(self._tab_changed)
+        shell.bottom.add_tab("evaluate", tr("Evaluate"), lambda: self.evaluate, 35)
         shell.bottom.bar.tabBarClicked.connect(self._tab_clicked)
         shell.commands.add(*self._commands(runs))
         view.changed.connect(self._follow)
@@ -67,7 +62,7 @@ class LineDebugging(QObject):
 
     @cached_property
     def stack(self) -> StackPanel:
-        panel = _put(StackPanel(), self._stack_page)
+        panel = StackPanel(self._shell)
         panel.chosen.connect(self._show_frame)
         panel.edit_requested.connect(self._edit)
         panel.variable_opened.connect(self._open_variable)
@@ -77,17 +72,11 @@ class LineDebugging(QObject):
     def evaluate(self) -> EvaluatePanel:
         panel = EvaluatePanel(self._shell, self._view, self._runs, self._paused_frame)
         panel.evaluated.connect(lambda: self.stack.show_variables())
-        _put(panel.tools, self._tools)
-        self._evaluate_page.setFocusProxy(panel)
-        return _put(panel, self._evaluate_page)
-
-    def _tab_changed(self, tab_id: str) -> None:
-        if tab_id == "evaluate":
-            self._shell.bottom.setFocusProxy(self.evaluate)
+        return panel
 
     def _tab_clicked(self, index: int) -> None:
         """The click has yet to bring its tab up."""
-        QTimer.singleShot(0, self._evaluate_page, self._focus_box)
+        QTimer.singleShot(0, self, self._focus_box)
 
     def _focus_box(self) -> None:
         if self._shell.bottom.current == "evaluate":
@@ -235,10 +224,3 @@ class LineDebugging(QObject):
     def _open_variable(self, name: str) -> None:
         if self._paused_frame():
             self.evaluate.ask(name)
-
-
-def _put(part: W, page: QWidget) -> W:
-    layout = page.layout()
-    assert layout
-    layout.addWidget(part)
-    return part

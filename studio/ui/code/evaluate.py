@@ -92,6 +92,7 @@ class EvaluatePanel(Panel):
         self.setFocusProxy(self.box)
         self.scope = ElidedLabel("", "hint")
         self.tools = frame(row(self.scope, button(tr("Clear"), self._clear, "icon", "trash")))
+        self.tools.setParent(self)  # A pause may make the panel before its tab takes them.
         theme.changed.connect(self._rewrite)
         self._show_watches()
 

@@ -38,7 +38,8 @@ class SourcePanel(QWidget):
         )
         self._for_file = frame(row(here, outside, spacing=XS))
         close = button(tr("Close the tab"), self._close, "icon", "x")
-        shell.middle.add_tab("source", tr("Source"), self, 25, frame(row(self._for_file, close)))
+        self.tools = frame(row(self._for_file, close))
+        shell.middle.add_tab("source", tr("Source"), self, 25)
         shell.middle.set_offered("source", False)
         follower.texts_changed.connect(self._reread)
 

@@ -56,8 +56,8 @@ class StackPanel(QWidget):
     """Carries whether the user's own editor is wanted."""
     variable_opened = Signal(str)
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
         self._notes = column()
         self._said: Sequence[tuple[str, Level]] = ()
         self.frames = Table(

@@ -32,6 +32,7 @@ from studio.ui.kit.widgets import (
     ElidedLabel,
     Glyph,
     Part,
+    add_gradually,
     button,
     check_box,
     column,
@@ -42,6 +43,7 @@ from studio.ui.kit.widgets import (
 
 _NAME = Field("name", "Name", placeholder="look_up_order")
 _TOOL = Field("python", "Tool", Control.EXPRESSION, placeholder="TavilySearch(max_results=3)")
+_AT_ONCE = 12
 _GONE = ItemOutline("", None, False, False, "")
 
 
@@ -92,13 +94,20 @@ class _List(QWidget):
         Picker(over, title, self._entries(), QPoint(over.width() - 340, 24))
 
     def _build(self) -> Iterator[Part]:
-        for index in range(len(self._items)):
-            head = partial(self._head, index)
-            layout = column(Live(self._edits.workspace, partial(self._item, index), head, 0))
-            if index == self._open:
-                layout.addWidget(self._form(index))
-            layout.setContentsMargins(10, 2, 8, 8)
-            yield frame(layout, "box")
+        if count := len(self._items):
+            # A list that is in sight would lose its scroll position if it came back short.
+            at_once = count if self.isVisible() else max(_AT_ONCE, self._open + 1)
+            rows = frame(column(spacing=XS))
+            add_gradually(rows, map(self._row, range(count)), at_once)
+            yield rows
+
+    def _row(self, index: int) -> QWidget:
+        head = partial(self._head, index)
+        layout = column(Live(self._edits.workspace, partial(self._item, index), head, 0))
+        if index == self._open:
+            layout.addWidget(self._form(index))
+        layout.setContentsMargins(10, 2, 8, 8)
+        return frame(layout, "box")
 
     def _head(self, index: int) -> Iterator[Part]:
         item, field = self._item(index), self.field

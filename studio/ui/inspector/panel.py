@@ -17,7 +17,7 @@ from studio.ui.inspector.agent_page import AGENT_ROLES, agent_page
 from studio.ui.inspector.flow import Flow
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import L, M
-from studio.ui.kit.widgets import Part, column, frame, scrolling
+from studio.ui.kit.widgets import Part, clear, column, frame, scrolling
 from studio.ui.workspace.shell import Shell
 
 
@@ -28,7 +28,9 @@ class Inspector(QWidget):
         self._resource = 0
         """The id of the model or tool that is open instead of the selection."""
         self._shown: object = None
-        self._area = scrolling()
+        self.page: QWidget | None = None
+        self._holder = column()
+        self._area = scrolling(frame(self._holder))
         self.setLayout(column(self._area))
         self._update_soon = QTimer(self, singleShot=True, interval=0)
         self._update_soon.timeout.connect(self._update)
@@ -59,7 +61,7 @@ class Inspector(QWidget):
         self._resource = record.id if isinstance(record, Resource) else 0
         self._shell.right.show_tab("inspector")
         self._update()
-        if not field or not (page := self._area.widget()):
+        if not field or not (page := self.page):
             return
         forms = [
             form for form in page.findChildren(Form) if form.binding.record is not None
@@ -94,11 +96,11 @@ class Inspector(QWidget):
             if self.isAncestorOf(QApplication.focusWidget() or self.window()):
                 workspace.flush()
             self._shown = shape
-            # The old page may be the one whose button was clicked, so it cannot go at once.
-            if old := self._area.takeWidget():
-                old.setParent(self)
-                old.deleteLater()
-            self._area.setWidget(frame(column(*self._page(record), None, spacing=M, margin=L)))
+            clear(self._holder)
+            self.page = frame(column(*self._page(record), None, spacing=M, margin=L))
+            self._holder.addWidget(self.page)
+            self.page.show()
+            self._area.verticalScrollBar().setValue(0)
 
     def _page(self, record: Record | None) -> Iterable[Part]:
         shell, operations, selection = self._shell, self._operations, self._workspace.selection

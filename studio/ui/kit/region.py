@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
@@ -15,13 +16,13 @@ _ROOMY = 5
 """With more tabs than this, they stand closer together."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Tab:
     id: str
     title: str
     order: int
-    widget: QWidget
-    tools: QWidget | None
+    make: Callable[[], QWidget]
+    widget: QWidget | None = None
 
 
 class Region(QWidget):
@@ -48,21 +49,30 @@ class Region(QWidget):
         return self._tabs[self.bar.currentIndex()].id if self._tabs else ""
 
     def add_tab(
-        self, tab_id: str, title: str, widget: QWidget, order: int, tools: QWidget | None = None
+        self, tab_id: str, title: str, panel: QWidget | Callable[[], QWidget], order: int
     ) -> None:
-        """Add a tab at its place in rising `order`. `tools` shows while it is the current one."""
+        """Add a tab at its place in rising `order`. A function is called when it is first shown.
+
+        If the panel has `tools`, they stand beside the tabs while it is the current one.
+        """
         index = bisect([tab.order for tab in self._tabs], order)
-        self._tabs.insert(index, _Tab(tab_id, title, order, widget, tools))
-        widget.setAccessibleName(widget.accessibleName() or title)
-        self._stack.addWidget(widget)
-        if tools:
-            self._strip.addWidget(tools)
-            tools.hide()
+        make = (lambda: panel) if isinstance(panel, QWidget) else panel
+        self._tabs.insert(index, _Tab(tab_id, title, order, make))
+        if isinstance(panel, QWidget):
+            self.widget(tab_id)
         self.bar.insertTab(index, caption(title))
         self.tab_added.emit(tab_id, title)
 
     def widget(self, tab_id: str) -> QWidget:
-        return self._tabs[self._index(tab_id)].widget
+        tab = self._tabs[self._index(tab_id)]
+        if tab.widget is None:
+            tab.widget = tab.make()
+            tab.widget.setAccessibleName(tab.widget.accessibleName() or tab.title)
+            self._stack.addWidget(tab.widget)
+            if tools := getattr(tab.widget, "tools", None):
+                self._strip.addWidget(tools)
+                tools.hide()
+        return tab.widget
 
     def show_tab(self, tab_id: str) -> None:
         self.unfold()
@@ -99,8 +109,7 @@ class Region(QWidget):
             self.bar.updateGeometry()
 
     def set_title(self, tab_id: str, title: str) -> None:
-        index = self._index(tab_id)
-        self._tabs[index] = replace(self._tabs[index], title=title)
+        self._tabs[self._index(tab_id)].title = title
         self.set_count(tab_id, 0)
 
     def set_count(self, tab_id: str, count: int | str) -> None:
@@ -116,9 +125,9 @@ class Region(QWidget):
     def _switch(self, index: int) -> None:
         current = self._tabs[index]
         self.unfold()
-        self._stack.setCurrentWidget(current.widget)
-        self.setFocusProxy(current.widget.focusProxy() or self.bar)
+        self._stack.setCurrentWidget(panel := self.widget(current.id))
+        self.setFocusProxy(panel.focusProxy() or self.bar)
         for tab in self._tabs:
-            if tab.tools:
-                tab.tools.setVisible(tab is current)
+            if tools := getattr(tab.widget, "tools", None):
+                tools.setVisible(tab is current)
         self.current_changed.emit(current.id)

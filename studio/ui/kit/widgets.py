@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
 from typing import TypeVar
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, QTimer
@@ -132,6 +134,16 @@ def frame(layout: QLayout, role: str = "") -> QFrame:
     result = styled(QFrame(), role)
     result.setLayout(layout)
     return result
+
+
+def add_gradually(owner: QWidget, parts: Iterator[QWidget], at_once: int) -> None:
+    """Add to a widget's layout a few parts in each frame, since making many would stall."""
+    layout = owner.layout()
+    assert layout
+    for part in (made := list(islice(parts, at_once))):
+        layout.addWidget(part)
+    if len(made) == at_once:
+        QTimer.singleShot(0, owner, partial(add_gradually, owner, parts, at_once))
 
 
 def scrolling(content: QWidget | None = None) -> QScrollArea:

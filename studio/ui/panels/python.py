@@ -48,10 +48,10 @@ class PythonPanel(QWidget):
         is_editable = not self._workspace.document.why_no_edits
         hint = tr("Double-click a line to edit it") if is_editable else ""
         self._hint = label(hint, "hint")
-        tools = frame(row(self._hint, self._switch, copy))
+        self.tools = frame(row(self._hint, self._switch, copy))
         self._switch.hide()
         self._show_helpers(False)
-        shell.middle.add_tab("python", tr("Python"), self, 20, tools)
+        shell.middle.add_tab("python", tr("Python"), self, 20)
         self.compiler = Refresher(shell, self._prepare, self._show, self.isVisible)
         self.compiler.request()
         self._workspace.selection_changed.connect(self._mark_selection)

@@ -22,11 +22,10 @@ from studio.protocol.events import Event, RunEnded, RunStarted
 from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.base import choose_path
 from studio.ui.kit.i18n import tr
-from studio.ui.kit.widgets import button, tip
+from studio.ui.kit.widgets import button
 from studio.ui.remote.blocking import blocked
 from studio.ui.remote.thread_list import WIDTH, ThreadList, heading_of
 from studio.ui.remote.window import DocumentWindow
-from studio.ui.run.attention import Attention
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.view import RunView
 from studio.ui.workspace import recent
@@ -196,12 +195,7 @@ class RemoteView(QObject):
 
     def _block(self) -> None:
         shell = self._shell
-        reasons = blocked(self._rules, shell.commands.table, shell.workspace.path)
-        if reasons != shell.commands.blocked:
-            shell.commands.block(reasons)
-            for cards in shell.findChildren(Attention):
-                cards.setEnabled("run.go" not in reasons)
-                cards.setToolTip(tip(reasons.get("run.go", "")))
+        shell.commands.block(blocked(self._rules, shell.commands.table, shell.workspace.path))
 
     async def _copy_thread(self) -> None:
         shell, backend, thread = self._shell, self._backend, self._session.thread

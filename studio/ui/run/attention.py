@@ -21,7 +21,7 @@ from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.keyboard import is_field, keyboard
 from studio.ui.kit.notices import banner
 from studio.ui.kit.theme import XS, M, S
-from studio.ui.kit.widgets import ElidedLabel, button, column, frame, label, row
+from studio.ui.kit.widgets import ElidedLabel, button, column, frame, label, row, tip
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.failures import FailureCards
 from studio.ui.run.questions.approvals import ApprovalCards
@@ -48,6 +48,8 @@ class Attention(FittedScrollArea):
         self._cards = view.cards
         self._shown: list[Hashable] = []
         self._view.attention_needed.connect(self._offer_focus)
+        shell.commands.blocked_changed.connect(self._show_block)
+        self._show_block()
         self.hide()
 
     def refresh(self) -> None:
@@ -70,6 +72,11 @@ class Attention(FittedScrollArea):
         if not self._view.busy and not self._view.in_past:
             for key in self._cards.keys() - wanted.keys():
                 self._cards.pop(key).deleteLater()
+
+    def _show_block(self) -> None:
+        reason = self._shell.commands.blocked.get("run.go", "")
+        self.setEnabled(not reason)
+        self.setToolTip(tip(reason))
 
     def _wanted(self) -> Iterator[tuple[Hashable, Callable[[], QWidget]]]:
         view, session = self._view, self._session

@@ -208,7 +208,7 @@ class Panel(QWidget):
     """
 
     def __init__(self, shell: Shell, view: RunView) -> None:
-        super().__init__()
+        super().__init__(shell)
         self.shell, self.view = shell, view
         view.changed.connect(self.follow)
 

@@ -42,7 +42,7 @@ T = TypeVar("T")
 
 class MemoryPanel(QWidget):
     def __init__(self, shell: Shell, session: Session, view: RunView) -> None:
-        super().__init__()
+        super().__init__(shell)
         self._shell, self._session, self._spawn = shell, session, shell.spawn
         self._reading = self._stale = False
         self._pager = Pager(self, self.reload)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
@@ -94,7 +95,13 @@ class ReplayCommands(QObject):
             self._shell.notify(said, "warning", key=_NOTICE)
             return
         replayer = self._replayer = Replayer(session, recording)
-        await self._runs.start(lambda fixes: self._drive(replayer.start))
+
+        async def begin() -> None:
+            # The recording keeps the replies once it has read them, which would stall the window.
+            await asyncio.to_thread(recording.rest, recording.thread, None)
+            await replayer.start()
+
+        await self._runs.start(lambda fixes: self._drive(begin))
 
     async def go_live(self) -> None:
         replayer, session = self._current(), self._session

@@ -14,8 +14,6 @@ import uuid
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-import psutil
-
 from studio.core.errors import ErrorCode, StudioError
 from studio.hosted.environment import recorded_line
 
@@ -77,21 +75,22 @@ class ShellCommand:
         """Do what Ctrl+C does. Whatever that has not ended after a while is killed."""
         if self.status is not None:
             return
+        import psutil  # It is slow to import, and every window loads this module.
+
+        def lives(process: psutil.Process) -> bool:
+            with contextlib.suppress(psutil.Error):
+                return process.status() != psutil.STATUS_ZOMBIE
+            return False
+
         with contextlib.suppress(psutil.Error, OSError):
             shell = psutil.Process(self._process.pid)
             processes = [*shell.children(recursive=True), shell]
             if sys.platform != "win32":
                 os.killpg(shell.pid, signal.SIGINT)
                 deadline = time.monotonic() + _GRACE
-                while any(map(_lives, processes)) and time.monotonic() < deadline:
+                while any(map(lives, processes)) and time.monotonic() < deadline:
                     await asyncio.sleep(_POLL_SECONDS)
             for process in processes:
                 with contextlib.suppress(psutil.Error):
                     process.kill()
         await asyncio.to_thread(self._process.wait)
-
-
-def _lives(process: psutil.Process) -> bool:
-    with contextlib.suppress(psutil.Error):
-        return process.status() != psutil.STATUS_ZOMBIE
-    return False

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import tomllib
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
-
-import yaml
 
 from studio.source.reader.budget import spend
 from studio.source.reader.scope import MAX_ITEMS
@@ -24,13 +23,17 @@ from studio.source.reader.values import (
 
 def _yaml(text: str) -> Any:
     """A few aliases can stand for billions of values, so they are counted before they are built."""
-    waiting = [yaml.compose(text, yaml.SafeLoader)]
-    for node in waiting:
-        if isinstance(node, yaml.CollectionNode):
-            waiting += (x for y in node.value for x in (y if isinstance(y, tuple) else [y]))
-        if len(waiting) > MAX_ITEMS:
-            return UNKNOWN
-    return yaml.safe_load(text)
+    import yaml  # It is slow to import, and most programs read no YAML.
+
+    with contextlib.suppress(yaml.YAMLError):
+        waiting = [yaml.compose(text, yaml.SafeLoader)]
+        for node in waiting:
+            if isinstance(node, yaml.CollectionNode):
+                waiting += (x for y in node.value for x in (y if isinstance(y, tuple) else [y]))
+            if len(waiting) > MAX_ITEMS:
+                return UNKNOWN
+        return yaml.safe_load(text)
+    return UNKNOWN
 
 
 _FORMATS: tuple[tuple[Callable[[str], Any], Iterable[str]], ...] = (
@@ -68,6 +71,6 @@ def _parsed(function: str, text: str) -> Any:
         data = PARSERS[function](text)
         # A lone surrogate could be neither shown nor saved.
         json.dumps(data, ensure_ascii=False, skipkeys=True, default=str).encode()
-    except (yaml.YAMLError, ValueError):
+    except ValueError:
         return UNKNOWN
     return data

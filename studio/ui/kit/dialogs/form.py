@@ -49,10 +49,17 @@ class Collapsible(QWidget):
         if not folded:
             self._show_more()
 
-    def _show_more(self) -> None:
-        for make in self._waiting[: self._at_once]:
+    async def unfold(self) -> None:
+        """Make the first few controls of a folded one, and let the window answer in between."""
+        for _ in self._waiting[: self._at_once]:
+            self._show_more(1)
+            await asyncio.sleep(0)
+
+    def _show_more(self, count: int = 0) -> None:
+        count = count or self._at_once
+        for make in self._waiting[:count]:
             self._made.addWidget(make())
-        self._waiting = self._waiting[self._at_once :]
+        self._waiting = self._waiting[count:]
         self._more.setText(title := tr("Show more ({n})", n=f"{len(self._waiting):,}"))
         self._more.setAccessibleName(title)
         self._more.setVisible(bool(self._waiting))

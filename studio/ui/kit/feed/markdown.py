@@ -25,7 +25,7 @@ _LINE = re.compile(r"[^\n]{0,2000}\n|[^\n]{1,2000}(?:\Z| )|[^\n]{2000}")
 _FENCE = re.compile(r"\s*(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[|:\-\s]+")
 _CELL = re.compile(r"((?:\\.|`[^`]*`|[^|])*)\|")
-_EAST_ASIAN = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef]")
+_EAST_ASIAN = "[\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef]"  # It is slow to compile.
 _MOST_CELLS = 800
 _MOST_BRACKETS = 300
 _SAFE_LINK = re.compile(r"(?i)https?://|mailto:")
@@ -131,7 +131,7 @@ def _east_asian_emphasis(state: StateInline, silent: bool) -> bool:
         return False
     end = len(state.src) - len(state.src[start:].lstrip("*"))
     before, after = state.src[start - 1 : start], state.src[end : end + 1]
-    if end - start < 2 or not _EAST_ASIAN.search(before + after):
+    if end - start < 2 or not re.search(_EAST_ASIAN, before + after):
         return False
     from markdown_it.rules_inline import emphasis
 

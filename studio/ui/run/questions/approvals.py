@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -13,13 +13,24 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.approvals import Approval, Decision, PendingCall
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import M
-from studio.ui.kit.widgets import ElidedLabel, button, column, frame, label, row, styled, tip
+from studio.ui.kit.widgets import (
+    ElidedLabel,
+    add_gradually,
+    button,
+    column,
+    frame,
+    label,
+    row,
+    styled,
+    tip,
+)
 from studio.ui.run.questions.arguments import ArgumentForm
 from studio.ui.run.questions.parts import Wording, heading
 from studio.ui.values.fields import UNSET, TextField
 from studio.ui.values.shapes import opening
 
 _LONGEST_DESCRIPTION = 3000
+_AT_ONCE = 3
 
 
 class ApprovalCards(QWidget):
@@ -31,13 +42,18 @@ class ApprovalCards(QWidget):
         """`agent` and `task` tell a sub-agent from the others, and are empty for the top one."""
         super().__init__()
         self._approval, self._answer = approval, answer
-        self.cards = [CallCard(approval, call, agent, task) for call in approval.calls]
-        layout = column(*self.cards)
-        for card in self.cards:
+        self.cards: list[CallCard] = []
+        self.setLayout(column())
+        add_gradually(self, self._parts(agent, task), _AT_ONCE)
+
+    def _parts(self, agent: str, task: str) -> Iterator[QWidget]:
+        calls = self._approval.calls
+        for call in calls:
+            self.cards.append(card := CallCard(self._approval, call, agent, task))
             card.decided.connect(self._send)
-        if len(self.cards) > 1 and all("approve" in call.allowed for call in approval.calls):
-            layout.addLayout(row(None, _button(tr("Approve the rest"), self._approve_rest, "link")))
-        self.setLayout(layout)
+            yield card
+        if len(calls) > 1 and all("approve" in call.allowed for call in calls):
+            yield frame(row(None, _button(tr("Approve the rest"), self._approve_rest, "link")))
 
     def _approve_rest(self) -> None:
         for card in [card for card in self.cards if card.decision is None]:
@@ -45,7 +61,7 @@ class ApprovalCards(QWidget):
 
     def _send(self) -> None:
         decisions = [card.decision for card in self.cards if card.decision]
-        if len(decisions) == len(self.cards):
+        if len(decisions) == len(self._approval.calls):
             self._answer(self._approval.answer(decisions))
             for card in self.cards:  # The run may not begin, or may ask the same again.
                 card.reopen()
