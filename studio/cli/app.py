@@ -13,19 +13,20 @@ from typing import Annotated, Any
 
 import typer
 
-from studio.cli import cases, copying, graphs, parts, runs, servers, threads, tracing, versions
+from studio.cli import copying, graphs, parts, runs, servers, threads, versions
 from studio.cli.arguments import GraphName
+from studio.cli.calls import playground, replaying, tracing
+from studio.cli.cases import keeping, running
 from studio.cli.comparing import runs as comparing
 from studio.cli.experiments import commands as experiments
 from studio.cli.programs import command as programs
-from studio.cli.text import error_json
+from studio.cli.text import WRONG_CALL, error_json
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.hints import did_you_mean
 from studio.debugger.backends.remote.target import remote_target
 from studio.documents import locate
 from studio.protocol.addresses import without_passwords
 
-WRONG_CALL = 2
 INTERRUPTED = 130
 
 
@@ -99,12 +100,12 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "search": parts.search,
     "models": parts.models,
     "exec": programs.execute,
-    "replay": tracing.replay,
-    "test": cases.test,
-    "cases": cases.cases,
+    "replay": replaying.replay,
+    "test": running.test,
+    "cases": keeping.cases,
     "trace": tracing.trace,
-    "playground": tracing.playground,
-    "share": tracing.share,
+    "playground": playground.playground,
+    "share": replaying.share,
     "versions": versions.versions,
     "history": threads.history,
     "state": threads.state,

@@ -45,6 +45,15 @@ ThreadId = Annotated[str, Option("--thread", metavar="ID", help="The thread.")]
 At = Annotated[
     str | None, Option("--at", metavar="CHECKPOINT", help="A checkpoint's id, or its unique end.")
 ]
+AnyThread = Annotated[
+    str | None, Option("--thread", metavar="ID", help="The thread; the latest by default.")
+]
+BranchNumber = Annotated[
+    int | None, Option("--branch", min=1, metavar="N", help="The branch; the newest by default.")
+]
+CallNumber = Annotated[
+    int | None, Option("--call", min=1, metavar="N", help="A call, by its number in the trace.")
+]
 
 
 def any_target(text: str, graph: str | None) -> Target:
@@ -94,6 +103,24 @@ def parse_object(option: str, text: str | None) -> dict[str, Any] | None:
             option=option,
         )
     return value
+
+
+def parse_prompt(given: str) -> tuple[str, str]:
+    name, equals, text = given.partition("=")
+    if not equals:
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "--prompt looks like NAME=TEXT. Without it, the command lists the names.",
+        )
+    try:
+        return name, Path(text[1:]).read_text("utf-8-sig") if text.startswith("@") else text
+    except (OSError, UnicodeDecodeError) as error:
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "{text} cannot be read as UTF-8 text: {error}.",
+            text=text[1:],
+            error=error,
+        ) from None
 
 
 def _many(name: str, metavar: str, help: str) -> Any:

@@ -9,13 +9,14 @@ import os
 import shutil
 import sys
 import threading
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 
 from studio.cli import early_runner
 from studio.cli.arguments import RunArguments, any_target
 from studio.cli.graphs import open_target, problem_node
-from studio.cli.lines.breakpoints import line_breakpoint
+from studio.cli.pauses.checking import check_breakpoints
+from studio.cli.pauses.lines import line_breakpoint
 from studio.cli.questions import with_option
 from studio.cli.report import Report
 from studio.core.errors import ErrorCode, StudioError, suppressed
@@ -23,14 +24,12 @@ from studio.core.paths import parse_path, path_text
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.backends.local.runners import Runners
 from studio.debugger.backends.opening import open_backend
-from studio.debugger.breakpoints import condition_problem
 from studio.debugger.program import Program, find_python
 from studio.debugger.session import Session
 from studio.debugger.step_names import held_place
 from studio.documents.locating import chosen_graph
 from studio.protocol.events import Event, Failure, InputAsked
-from studio.protocol.graphs import GraphInfo
-from studio.protocol.requests import Breakpoint, Options, Pace, failure_of
+from studio.protocol.requests import Options, Pace, failure_of
 from studio.target import DataFolder, Target, is_notebook
 
 _NOT_STARTED = (
@@ -51,7 +50,11 @@ def drive(
 ) -> int:
     """Carry out a command that runs a graph, and return its exit status."""
     target, options = any_target(named, how.graph), how.options()
-    return new_driver.get()(target, how, options).run(act, needs)
+    driver = new_driver.get()(target, how, options)
+    driver.report.target_words = [named]
+    for flag, value in (("--graph", how.graph), ("--python", how.python)):
+        driver.report.target_words += [flag, value] if value else []
+    return driver.run(act, needs)
 
 
 class Driver:
@@ -73,7 +76,7 @@ class Driver:
             session.require(Ability.LOCAL_CODE)
             session.breakpoints += [line_breakpoint(each, self.program()) for each in how.lines]
         if session.breakpoints:
-            _check_breakpoints(session.breakpoints, await session.load())
+            check_breakpoints(session.breakpoints, await session.load())
         session.set_breakpoints(session.breakpoints)
         if how.shown_keys:
             declared = [key.name for key in (await session.load()).keys]
@@ -233,53 +236,6 @@ new_driver: ContextVar[Callable[[Target, RunArguments, Options], Driver]] = Cont
     "new_driver", default=Driver
 )
 """A server that keeps its session between commands sets a driver of its own."""
-
-
-def _check_breakpoints(points: list[Breakpoint], info: GraphInfo) -> None:
-    for point in points:
-        if problem := point.condition and condition_problem(point.condition):
-            option = "--break-line if" if point.kind == "line" else "--break-if"
-            raise StudioError(
-                ErrorCode.REQUEST,
-                "{option} {condition}: {problem}",
-                option=f"--break-tool {point.tool} if" if point.tool else option,
-                condition=point.condition,
-                problem=problem,
-            )
-        if point.tool and (tools := info.tool_names()) and point.tool not in tools:
-            # It is no error, since a middleware or another tool may bring the tool.
-            known = ", ".join(tools)
-            print(f"Warning: no agent lists “{point.tool}”. They list: {known}.", file=sys.stderr)
-        if point.key and point.key not in (keys := dict.fromkeys(_keys_of(info))):
-            raise StudioError(
-                ErrorCode.REQUEST,
-                "There is no key “{key}”. The keys are: {keys}.",
-                key=point.key,
-                keys=", ".join(keys),
-            )
-        for depth, name in enumerate(point.path[1:-1], 1):
-            outer = info.graph_at(point.path[:depth])
-            if outer and name not in (names := [node.name for node in outer.parts]):
-                # It is no error, since a tool may make a sub-agent as it runs.
-                print(f"Warning: “{name}” is not among {', '.join(names)}.", file=sys.stderr)
-        graph = info.graph_at(point.path[:-1]) if point.path else None
-        names = [node.name for node in graph.parts] if graph else []
-        # Tasks, and subgraphs that a node builds as it runs, are not known beforehand.
-        outer_known = not point.path or any(node.name == point.path[0] for node in info.parts)
-        if (graph and point.path[-1] not in names) or not outer_known:
-            listed = ", ".join(names or [node.name for node in info.parts])
-            raise StudioError(
-                ErrorCode.REQUEST,
-                "There is no node “{node}”. The nodes are: {listed}.",
-                node=path_text(point.path),
-                listed=listed,
-            )
-
-
-def _keys_of(graph: GraphInfo) -> Iterator[str]:
-    yield from (key.name for key in graph.keys)
-    for node in graph.nodes:
-        yield from _keys_of(node.graph) if node.graph else ()
 
 
 def _with_remedy(error: StudioError) -> StudioError:

@@ -10,7 +10,7 @@ from studio.debugger.backends.local.runner import Runner
 from studio.debugger.program import find_python
 from studio.target import find_target
 
-_RUN_A_GRAPH = ("run", "resume", "fork", "try", "eval", "replay", "test", "playground")
+_RUN_A_GRAPH = ("run", "resume", "fork", "try", "eval", "replay", "test", "playground", "blame")
 _started: list[Runner] = []
 
 

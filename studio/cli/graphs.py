@@ -15,7 +15,7 @@ from typer import Option
 from studio.checks import Problem
 from studio.cli.arguments import AsJson, GraphName, Overwrite, TargetText
 from studio.cli.packaging import export_package
-from studio.cli.text import error_json
+from studio.cli.text import counted, error_json
 from studio.compiler.export import export_project, helpers_file
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.abilities import Ability
@@ -53,8 +53,8 @@ def check(target: TargetText, graph: GraphName = None, as_json: AsJson = False) 
         for problem in problems:
             print(problem_text(problem, document.target.file))
         errors = sum(problem.severity == "error" for problem in problems)
-        counts = f"{errors} error{'s' * (errors != 1)}, {len(problems) - errors} warning"
-        print(f"{counts}{'s' * (len(problems) - errors != 1)}." if problems else "No problems.")
+        counts = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}."
+        print(counts if problems else "No problems.")
         others = [x.name for x in graphs_beside(document.target) if not x.is_open(document.target)]
         if others and not document.target.is_project:
             print(f"Not checked: {', '.join(others)}. Name one with --graph.", file=sys.stderr)

@@ -8,7 +8,7 @@ from typing import Any
 
 from typer import confirm
 
-from studio.cli.text import brief, command_line
+from studio.cli.text import WRONG_CALL, brief, command_line
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.hints import did_you_mean
 from studio.core.paths import parse_path, path_text
@@ -110,7 +110,7 @@ def point_out_unknown(allowed: Iterable[str], known: set[str]) -> None:
 def refused(names: list[str]) -> int:
     """Say, after the results, at what runs were stopped. It returns the exit status."""
     print(f"Error: {with_option(refusal(names))}", file=sys.stderr)
-    return 2
+    return WRONG_CALL
 
 
 def with_option(error: StudioError) -> StudioError:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from studio.cli.lines.frames import frames_data, locals_lines, own_frames, stack_lines
+from studio.cli.pauses.frames import frames_data, locals_lines, own_frames, stack_lines
 from studio.cli.questions import question_data, question_lines
 from studio.cli.states.view import StateView, next_calls, next_line
 from studio.cli.text import brief, command_line, seconds
@@ -15,7 +15,7 @@ from studio.core.errors import ErrorCode
 from studio.core.paths import START, NodePath, is_middleware, path_text
 from studio.core.secrets import Secrets
 from studio.debugger.pins import pins_line
-from studio.debugger.replay.replayer import lacking_tool
+from studio.debugger.replay.differences import lacking_tool
 from studio.debugger.restarts import repeated
 from studio.debugger.session import Session
 from studio.debugger.step_names import folded, graph_title, task_title
@@ -40,7 +40,8 @@ _PAUSES = {
 
 class Report:
     def __init__(self, session: Session, as_json: bool, view: StateView) -> None:
-        self.target_words = [_target_text()]
+        self.target_words: list[str] = []
+        """What a later command needs to come to the same graph."""
         self.names_commands = True
         """Whether its reader goes on with commands, and not with the tools of a live session."""
         self._view, self._since = view, 0
@@ -294,7 +295,3 @@ class Report:
 
     def _own_frames(self, failure: e.Failure) -> list[e.Frame]:
         return own_frames(failure.frames, self._session.program)
-
-
-def _target_text() -> str:
-    return next((word for word in sys.argv[2:3] if not word.startswith("-")), "TARGET")

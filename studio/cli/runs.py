@@ -14,6 +14,7 @@ from typer import Argument, Option
 from studio.cli.arguments import (
     AsJson,
     At,
+    BranchNumber,
     GraphName,
     RunArguments,
     TargetText,
@@ -25,9 +26,9 @@ from studio.cli.arguments import (
 )
 from studio.cli.driving import Driver, drive
 from studio.cli.experiments.commands import RepeatArguments, repeat
+from studio.cli.finding import branch_of, find_step
 from studio.cli.questions import answers_for
 from studio.cli.text import error_json
-from studio.cli.threads import find_step
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import parse_path
 from studio.debugger.backends.abilities import Ability
@@ -86,9 +87,7 @@ def resume(
     interrupt: Annotated[
         str | None, Option(metavar="ID", help="Which of several questions is answered.")
     ] = None,
-    branch: Annotated[
-        int | None, Option(min=1, metavar="N", help="The branch; the newest by default.")
-    ] = None,
+    branch: BranchNumber = None,
     repair: Repairs = None,
     live: Annotated[bool, Option("--live", help="Leave a paused replay's recording.")] = False,
     restart_node: Annotated[
@@ -105,13 +104,7 @@ def resume(
         session = driver.session
         await session.open_thread(thread)
         if branch:
-            if branch > len(session.thread.branches):
-                raise StudioError(
-                    ErrorCode.REQUEST,
-                    "The thread has {count} branches.",
-                    count=len(session.thread.branches),
-                )
-            await session.switch_branch(session.thread.branches[branch - 1])
+            await session.switch_branch(branch_of(session.thread, branch))
         if not live:
             stay_in_replay(session)
         session.may_restart_node = restart_node
@@ -129,9 +122,7 @@ def fork(
     how: RunArguments,
     many: RepeatArguments,
     thread: ThreadId,
-    at: Annotated[
-        str | None, Option(metavar="CHECKPOINT", help="A checkpoint's id, or its unique end.")
-    ] = None,
+    at: At = None,
     from_node: Annotated[
         str | None,
         Option(metavar="NODE", help="Run again from its last execution, up to --at if given."),

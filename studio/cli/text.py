@@ -6,6 +6,7 @@ import json
 import shlex
 import subprocess
 import sys
+import time
 from typing import Any
 
 from studio.core.diffs import inline, shortened, word_diff
@@ -15,6 +16,11 @@ from studio.debugger.threads.values import Value
 from studio.protocol.packing import to_json
 
 command_line = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+
+SHORT_ID = 8
+"""How many characters from the end of a checkpoint's id are shown."""
+WRONG_CALL = 2
+"""The exit status of a command that cannot be carried out as it was given."""
 
 
 def brief(value: Any, width: int = 400) -> str:
@@ -35,6 +41,14 @@ def error_json(code: ErrorCode, message: str) -> str:
 
 def seconds(duration: float) -> str:
     return f"{duration:.1f} s" if duration >= 1 else f"{max(duration * 1000, 1):.0f} ms"
+
+
+def when(moment: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def with_named_files(message: dict[str, Any], content: Value) -> dict[str, Any]:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-import contextlib
 import json
-import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,60 +18,24 @@ from studio.cli.arguments import (
     ShowMiddleware,
     TargetText,
     ThreadId,
-    any_target,
 )
+from studio.cli.finding import find_step, read_thread, stored
+from studio.cli.graphs import open_target
 from studio.cli.states.view import Changes, Keys, StateView, next_calls, next_line
-from studio.cli.text import brief
+from studio.cli.text import SHORT_ID, brief, when
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import path_text
 from studio.debugger.backends.abilities import Ability
-from studio.debugger.backends.base import Backend
-from studio.debugger.backends.opening import open_backend
 from studio.debugger.sends import pending_sends
 from studio.debugger.step_names import graph_title, names_of
 from studio.debugger.threads.moment import Moment
+from studio.debugger.threads.naming import public_name
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.stock_export import export_thread
-from studio.debugger.threads.thread import Thread
-from studio.documents import Document, open_document
+from studio.documents import Document
 from studio.documents.outputs import Output
-from studio.model.kinds import load_kinds
 from studio.protocol.packing import to_json
 from studio.target import Target
-
-SHORT_ID = 8
-
-
-def stored(target: str, graph: str | None) -> contextlib.closing[Backend]:
-    return contextlib.closing(open_backend(any_target(target, graph)))
-
-
-async def read_thread(backend: Backend, thread_id: str) -> Thread:
-    thread = await backend.read(thread_id)
-    if backend.address and not thread.steps:
-        raise StudioError(
-            ErrorCode.REQUEST,
-            "Nothing has been saved on the thread “{thread}” yet.",
-            thread=thread_id,
-        )
-    return thread
-
-
-def find_step(thread: Thread, wanted: str | None) -> Step:
-    """The step with this id, or whose id ends so. With none, where the newest branch stands."""
-    if wanted is None and (step := Moment.at(thread.newest_branch).step):
-        return step
-    found = [step for key, step in thread.steps.items() if wanted and key.endswith(wanted)]
-    if len(found) != 1:
-        problem = "several checkpoints" if found else "no checkpoint"
-        raise StudioError(
-            ErrorCode.REQUEST,
-            "The thread {thread_id} has {problem} “{wanted}”. See sgstudio history.",
-            thread_id=thread.id,
-            problem=problem,
-            wanted=wanted,
-        )
-    return found[0]
 
 
 def history(
@@ -202,18 +165,20 @@ def threads(
             print(json.dumps({"thread": thread, "exported": written}) if as_json else said)
             return
         listed = asyncio.run(backend.threads(search, limit, limit * (page - 1)))
+        secrets = backend.history.secrets()
+    listed = [replace(info, name=public_name(info.name, secrets)) for info in listed]
     if as_json:
         print(json.dumps([vars(info) for info in listed], ensure_ascii=False))
         return
     for info in listed:
-        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(info.updated))
-        print(f"{info.id}  {when}  {info.status:7}  {info.name}  {info.graph}".rstrip())
+        columns = info.id, when(info.updated), f"{info.status:7}", info.name, info.graph
+        print("  ".join(columns).rstrip())
     if not listed:
         print("No threads.")
 
 
 def _project(target: Target) -> Document | Target:
     try:
-        return open_document(target, load_kinds())
+        return open_target(target)
     except StudioError:  # Threads can be exported while the code is broken.
         return target

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import json
-import time
 from typing import Annotated
 
 from typer import Argument, Option
 
 from studio.cli.arguments import AsJson, GraphName, TargetText
+from studio.cli.finding import stored
 from studio.cli.graphs import open_target
-from studio.cli.threads import stored
+from studio.cli.text import when
 from studio.core.errors import ErrorCode, StudioError
 from studio.documents import locate
 from studio.evals.versions import CURRENT, Versions
@@ -58,10 +58,7 @@ def versions(
         else:
             listed = known.listed()
             data = list(map(vars, listed))
-            lines = [f"{i.hash[:8]}  {_when(i.created)}  {i.name}".rstrip() for i in listed]
+            lines = [f"{i.hash[:8]}  {when(i.created)}  {i.name}".rstrip() for i in listed]
+        text = backend.history.secrets().hide("\n".join(lines))
     nothing = "No changes." if version else "No versions. Each run keeps the one that made it."
-    print(json.dumps(data, ensure_ascii=False) if as_json else "\n".join(lines) or nothing)
-
-
-def _when(moment: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
+    print(json.dumps(data, ensure_ascii=False) if as_json else text or nothing)

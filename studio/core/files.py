@@ -25,6 +25,22 @@ def reading(file: Path | str, code: ErrorCode) -> Iterator[None]:
         ) from None
 
 
+@contextlib.contextmanager
+def writing(file: Path | str, code: ErrorCode) -> Iterator[None]:
+    """The same for a file that is being written."""
+    try:
+        yield
+    except OSError as error:
+        raise StudioError(
+            code, "{file} cannot be written: {cause}.", file=file, cause=error.strerror or error
+        ) from None
+
+
+def name_in(folder: Path, file: Path) -> str:
+    """A file's path from the folder, with forward slashes. One outside it keeps its whole path."""
+    return (file.relative_to(folder) if file.is_relative_to(folder) else file).as_posix()
+
+
 def write_atomically(file: Path, data: bytes) -> None:
     write_together({file: data})
 

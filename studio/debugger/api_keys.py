@@ -10,7 +10,7 @@ from typing import Literal, Protocol
 from dotenv import dotenv_values, set_key
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.core.files import reading
+from studio.core.files import reading, writing
 from studio.core.text import Text, sentences
 from studio.target import Target
 
@@ -124,14 +124,10 @@ def save_key(target: Target, name: str, host: str, key: str) -> Literal[".env", 
             pass
     file = target.env_file or target.folder / ".env"
     ignore = file.with_name(".gitignore")
-    try:
+    with writing(file, ErrorCode.TARGET):
         if not ignore.is_file() or file.name.encode() not in ignore.read_bytes().split():
             with ignore.open("a", encoding="utf-8") as lines:
                 lines.write(f"\n{file.name}\n")
         file.touch(mode=0o600)
         set_key(file, name, key)
-    except OSError as error:
-        raise StudioError(
-            ErrorCode.TARGET, "{file} cannot be written: {cause}.", file=file, cause=error.strerror
-        ) from None
     return ".env"

@@ -13,10 +13,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from platformdirs import user_state_path
-
 from studio.core.paths import NodePath
 from studio.core.text import Text
+from studio.debugger.user_folder import state_folder
 from studio.model.syntax import parse_expression
 from studio.protocol.requests import Breakpoint
 from studio.target import Outline, Stored, Target
@@ -74,4 +73,4 @@ def condition_problem(condition: str) -> str | None:
 
 def _file(target: Target) -> Path:
     name = hashlib.sha256(bytes(target.file)).hexdigest()[:24]
-    return user_state_path("stategraph-studio", appauthor=False) / "breakpoints" / f"{name}.json"
+    return state_folder("breakpoints") / f"{name}.json"

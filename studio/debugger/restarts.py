@@ -8,6 +8,7 @@ from collections.abc import Collection
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import path_text
 from studio.core.text import Text, lines, listed
+from studio.debugger.step_names import call_name
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import TaskRun
 from studio.debugger.threads.thread import Thread
@@ -78,10 +79,5 @@ def _repeats(thread: Thread, task: TaskRun) -> Text:
 
 
 def _calls_text(kind: str, name: str, count: int) -> Text:
-    if kind == "model":
-        call = Text("a call to the model {model}", model=name)
-    elif kind == "tool":
-        call = Text("a call to the tool {tool}", tool=name)
-    else:
-        call = Text("a request ({name})", name=name)
+    call = call_name(kind, name)
     return call if count == 1 else Text("{call} ({count} times)", call=call, count=count)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from studio.core.paths import NodePath, is_middleware
+from studio.core.text import Text
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Step, TaskRun
 from studio.debugger.threads.thread import Thread
@@ -78,6 +79,14 @@ def _upcoming(thread: Thread, step: Step, moment: Moment | None) -> tuple[list[s
         answered = {use.id for task in done for use in task.uses}
         return nodes, _open_calls(thread.value(step.state["messages"]), answered)
     return nodes, []
+
+
+def call_name(kind: str, name: str) -> Text:
+    if kind == "model":
+        return Text("a call to the model {model}", model=name)
+    if kind == "tool":
+        return Text("a call to the tool {tool}", tool=name)
+    return Text("a request ({name})", name=name)
 
 
 def folded(names: Iterable[str]) -> list[str]:

@@ -13,7 +13,7 @@ from typing import ClassVar, Protocol
 
 from studio.compiler.module import Module
 from studio.core.errors import ErrorCode, StudioError
-from studio.core.files import write_together
+from studio.core.files import name_in, write_together
 from studio.core.text import Text
 from studio.debugger.backends.local_backend import LocalBackend
 from studio.debugger.program import Program
@@ -87,7 +87,7 @@ class Document(ABC):
         return list(self._on_disk)
 
     @property
-    def is_homeless(self) -> bool:
+    def has_lost_folder(self) -> bool:
         """Whether its folder has been renamed or deleted since it was opened."""
         return bool(self._on_disk) and not self.target.file.parent.is_dir()
 
@@ -160,7 +160,7 @@ class Document(ABC):
         return write
 
     def save_in(self, folder: Path) -> Target:
-        """Save a homeless document in another folder. Returns what to open from now on."""
+        """Save it elsewhere, once it has lost its folder. Returns what to open from now on."""
         with self._writing:
             target = moving.save_in(folder, self.target, self._on_disk, self.unsaved())
             self.discard_recovery()
@@ -330,7 +330,7 @@ class Document(ABC):
         return {file: data for file, data in contents.items() if data != self._on_disk.get(file)}
 
     def _write(self, contents: Contents, overwrite: bool) -> None:
-        if self.is_homeless:
+        if self.has_lost_folder:
             raise StudioError(
                 ErrorCode.DOCUMENT,
                 "The folder {folder} was renamed or deleted. Save the project in another one.",
@@ -356,7 +356,7 @@ class Document(ABC):
 def unified_diff(old: Mapping[Path, bytes | None], new: Contents, folder: Path) -> str:
     lines: list[str] = []
     for file, data in new.items():
-        name = (file.relative_to(folder) if file.is_relative_to(folder) else file).as_posix()
+        name = name_in(folder, file)
         before, after = _lines(old.get(file) or b""), _lines(data)
         lines += difflib.unified_diff(before, after, name, name, lineterm="")
     return "".join(f"{line}\n" for line in lines)

@@ -16,7 +16,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from studio.compiler.blockers import part_problems
 from studio.core.errors import ErrorCode, StudioError
-from studio.core.files import write_atomically
+from studio.core.files import write_atomically, writing
 from studio.core.text import Text
 from studio.model import edits
 from studio.model.kinds import Kinds, Part, ResourceKind, editing
@@ -141,13 +141,6 @@ def _read() -> tomlkit.TOMLDocument:
 
 
 def _write(profiles: tomlkit.TOMLDocument) -> None:
-    try:
+    with writing(_file(), ErrorCode.TARGET):
         _file().parent.mkdir(parents=True, exist_ok=True)
         write_atomically(_file(), profiles.as_string().encode())
-    except OSError as error:
-        raise StudioError(
-            ErrorCode.TARGET,
-            "{file} cannot be written: {cause}.",
-            file=_file(),
-            cause=error.strerror,
-        ) from None

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.core.files import write_together
+from studio.core.files import write_together, writing
 from studio.documents.files import read_if_present
 from studio.documents.merging import merge_file
 from studio.target import Target, find_target
@@ -37,17 +37,10 @@ def save_in(
                 "{file} is another version, and was left as it is. Choose an empty folder.",
                 file=moved(file),
             )
-    try:
+    with writing(moved(target.file), ErrorCode.DOCUMENT):
         for file in contents:
             file.parent.mkdir(parents=True, exist_ok=True)
         write_together({x: data for x, data in contents.items() if data != read_if_present(x)})
-    except OSError as error:
-        raise StudioError(
-            ErrorCode.DOCUMENT,
-            "{file} cannot be written: {cause}.",
-            file=moved(target.file),
-            cause=error.strerror,
-        ) from None
     if target.config_file and moved(target.config_file).is_file():
         return find_target(moved(target.config_file), target.graph_id)
     return find_target(moved(target.file), target.entry or None)

@@ -13,9 +13,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.core.files import folders_for, write_atomically
+from studio.core.files import folders_for, write_atomically, writing
+from studio.debugger.user_folder import state_folder
 from studio.documents.document import Document
-from studio.documents.files import read_if_present, state_folder
+from studio.documents.files import read_if_present
 from studio.protocol.database import RUNS_FILE, STORE_FILE
 from studio.target import CONFIG_FILE, RUN_SUFFIX, Target
 
@@ -44,7 +45,7 @@ class Output:
     def writing(self) -> Iterator[Path]:
         """This is for code that writes the file itself."""
         self._check()  # The work may have taken long.
-        with self._explained():
+        with writing(self.file, ErrorCode.REQUEST):
             yield self.file
         with contextlib.suppress(OSError):  # Without the note, the next export merely asks.
             if self.file.is_file():
@@ -53,7 +54,7 @@ class Output:
                 self._note.write_text("\n".join(digests))
 
     def _check(self) -> None:
-        with self._explained():
+        with writing(self.file, ErrorCode.REQUEST):
             refuse_own_file(self.file, self._project)
             if self._overwrite or not self.file.is_file() or not self.file.stat().st_size:
                 return
@@ -67,18 +68,6 @@ class Output:
 
     def _written(self) -> list[str]:
         return (read_if_present(self._note) or b"").decode(errors="replace").split()
-
-    @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise StudioError(
-                ErrorCode.REQUEST,
-                "{file} cannot be written: {cause}.",
-                file=self.file,
-                cause=error.strerror or error,
-            ) from None
 
 
 def refuse_own_file(file: Path, project: Document | Target) -> None:

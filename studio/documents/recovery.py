@@ -22,7 +22,8 @@ from typing import Any, NamedTuple
 from filelock import FileLock
 
 from studio.core.files import write_atomically
-from studio.documents.files import read_if_present, state_folder
+from studio.debugger.user_folder import state_folder
+from studio.documents.files import read_if_present
 from studio.target import Target
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from studio.compiler.module import Module, Origin
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.files import name_in
 from studio.core.text import Text
 from studio.debugger.program import Program
 from studio.debugger.threads.versions import Version
@@ -130,11 +131,10 @@ class WrittenDocument(Document):
         return inside or file == self.target.file
 
     def code_texts(self, texts: Contents) -> dict[str, str]:
-        folder, named = self.target.folder, {}
-        for file, data in texts.items():
-            name = (file.relative_to(folder) if file.is_relative_to(folder) else file).as_posix()
-            named[name] = data.decode("utf-8-sig", errors="replace")
-        return named
+        return {
+            name_in(self.target.folder, file): data.decode("utf-8-sig", errors="replace")
+            for file, data in texts.items()
+        }
 
     @contextmanager
     def editing_agent(

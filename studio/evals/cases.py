@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.core.files import folders_for, write_atomically
+from studio.core.files import folders_for, name_in, write_atomically, writing
 from studio.core.hints import did_you_mean
 from studio.core.text import Text
 from studio.debugger.replay.script import Answer, Turn
@@ -153,10 +153,7 @@ class Case:
         data["state_edits"] = [edit.as_data() for edit in self.state_edits]
         data["pins"] = [{"name": pin.name, pin.kind: pin.value} for pin in self.pins]
         if self.recording:
-            inside = self.recording.is_relative_to(folder)
-            data["recording"] = (
-                self.recording.relative_to(folder) if inside else self.recording
-            ).as_posix()
+            data["recording"] = name_in(folder, self.recording)
         comments = data.pop("comments")
         return {**{k: v for k, v in data.items() if v or k == "input"}, **comments}
 
@@ -214,10 +211,5 @@ def write_cases(file: Path, cases: Sequence[Case]) -> None:
 
 
 def write_file(file: Path, data: bytes) -> None:
-    try:
-        with folders_for([file]):
-            write_atomically(file, data)
-    except OSError as error:
-        raise StudioError(
-            ErrorCode.REQUEST, "{file} cannot be written: {cause}.", file=file, cause=error.strerror
-        ) from None
+    with writing(file, ErrorCode.REQUEST), folders_for([file]):
+        write_atomically(file, data)

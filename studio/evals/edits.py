@@ -115,15 +115,9 @@ def _fitting(
     return [step for step, own in inputs if alike({key: own.get(key) for key in given}, given)]
 
 
-def _first(step: Step) -> Step:
-    while step.saved.source != "input" and step.parent:
-        step = step.parent
-    return step
-
-
 def _input(thread: Thread, step: Step) -> dict[str, Any]:
     """What its subgraph was called with. A conversation is its last text, without the ids."""
-    packed = _first(step).saved.input
+    packed = step.input
     given = json.loads(to_json(thread.value(packed).plain())) if packed else {}
     parts = given if isinstance(given, dict) else {"": given}
     return {

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.files import name_in
 from studio.core.text import Text
 from studio.documents import Capability, Document
 from studio.model import edits
@@ -156,7 +157,7 @@ def _profile(document: Document, current: str, wanted: str, options: Mapping[str
 
 def _literals(file: Path, data: bytes, folder: Path) -> Iterator[Literal]:
     tree = parse(data.decode("utf-8-sig", errors="replace"))
-    shown = (file.relative_to(folder) if file.is_relative_to(folder) else file).as_posix()
+    shown = name_in(folder, file)
     seen: Counter[str] = Counter()
     for place, scope, use in _strings(tree, (), "") if tree else ():
         text = _text_of(place)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.files import name_in
 from studio.core.text import Text
 from studio.debugger.program import Program
 from studio.debugger.replay.recording import Recording
@@ -152,7 +153,7 @@ class Evaluator:
         data = set(map(Path, self._pool.data())) - {file for file, _ in files}
         files |= {(f, digest_of(f)) for f in data if not f.is_relative_to(self._history.folder)}
         return sorted(
-            [_path_in(target.folder, file), digest] for file, digest in files if file not in known
+            [name_in(target.folder, file), digest] for file, digest in files if file not in known
         )
 
     def _keep(self) -> None:
@@ -268,10 +269,6 @@ class Evaluator:
     def _fail(self, case: Case, result: Result, message: str) -> None:
         result.end_unchecked("error", message, case)
         self._on_result(result)
-
-
-def _path_in(folder: Path, file: Path) -> str:
-    return (file.relative_to(folder) if file.is_relative_to(folder) else file).as_posix()
 
 
 def _label(versions: Versions, plan: CasePlan) -> str:

@@ -12,7 +12,8 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import path_text
 from studio.core.text import Text, lines, sentences
 from studio.debugger.program import Program
-from studio.debugger.replay.replayer import divergence, replayed_by
+from studio.debugger.replay.differences import divergence
+from studio.debugger.replay.replayer import replayed_by
 from studio.debugger.threads import positions, prices
 from studio.debugger.threads.trace import Totals
 from studio.documents import Document

@@ -24,7 +24,6 @@ from studio.protocol.graphs import AgentInfo, GraphInfo
 
 CURRENT = "current"
 """The name that stands for the document as it is now."""
-_UNLOADED = GraphInfo("", [], [], [], {}, [], None)
 
 
 @dataclass(frozen=True)
@@ -178,7 +177,7 @@ class Versions:
             for file, data in texts.items()
             if file.is_relative_to(target.folder)
         }
-        version = Version.of(text, _UNLOADED, files.values(), files)
+        version = Version.of(text, GraphInfo.empty(), files.values(), files)
         self._history.keep_version(version)
         return version.hash
 

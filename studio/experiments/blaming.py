@@ -32,7 +32,7 @@ _ROUND = 4
 
 
 @dataclass(frozen=True)
-class _Moment:
+class _ForkPoint:
     """Just before a task did a part of its work."""
 
     task: TaskRun
@@ -53,14 +53,14 @@ class Blame(Experiment):
         settings: Settings = Settings(),  # noqa: B008 (it is frozen)
     ) -> None:
         recording = Recording(session.thread, branch)
-        self._moments = _moments(branch, recording.edit.index if recording.edit else -1)
-        if not self._moments:
+        self._fork_points = _fork_points(branch, recording.edit.index if recording.edit else -1)
+        if not self._fork_points:
             raise StudioError(ErrorCode.REQUEST, "No node has finished on this branch.")
-        if len(self._moments) > MOST_POINTS:
+        if len(self._fork_points) > MOST_POINTS:
             raise StudioError(
                 ErrorCode.TOO_LARGE, "The run has over {most} steps to search.", most=MOST_POINTS
             )
-        points = list(map(_point, self._moments))
+        points = list(map(_point, self._fork_points))
         super().__init__(document, session, branch, runs, settings, expected, points)
         self._expected, self._turns = expected, recording.turns
         self._search: Search | None = None
@@ -69,7 +69,7 @@ class Blame(Experiment):
             self._end.notes.append(Text("The search begins at the last edit of the state."))
 
     def _repeated(self) -> list[TaskRun]:
-        return self._tasks_after(self._moments[0].index)
+        return self._tasks_after(self._fork_points[0].index)
 
     async def _conduct(self) -> None:
         original = RunOutcome(self._thread, self._branch)
@@ -78,7 +78,7 @@ class Blame(Experiment):
             raise StudioError(
                 ErrorCode.REQUEST, "This run meets the expectation, so there is nothing to blame."
             )
-        search = self._search = await asyncio.to_thread(Search, len(self._moments))
+        search = self._search = await asyncio.to_thread(Search, len(self._fork_points))
         while (left := self._runs - self._begun) and search.answer(early=True) is None:
             seen = len(self.results.reruns)
             try:
@@ -88,10 +88,10 @@ class Blame(Experiment):
                     search.add(rerun.point, rerun.passed)
 
     async def _try(self, point: int) -> None:
-        moment = self._moments[point]
-        fork = Intent("fork", "continue", step=moment.step, redo_finished=True, index=moment.index)
+        start = self._fork_points[point]
+        fork = Intent("fork", "continue", step=start.step, redo_finished=True, index=start.index)
         try:
-            await self._rerun(point, fork, self._judge, self._turns_after(moment.step))
+            await self._rerun(point, fork, self._judge, self._turns_after(start.step))
         except StudioError as error:
             if error.code != ErrorCode.MISMATCH:
                 raise
@@ -126,13 +126,13 @@ class Blame(Experiment):
         """A pin that the run did not have can make every rerun pass up to its step, or fail."""
         verdict, point = self._end.verdict, self._end.point
         if point is not None:
-            blamed = self._moments[point].task
+            blamed = self._fork_points[point].task
             reruns = {each.branch for each in self.results.reruns if each.point == point}
         elif verdict == "start":
             blamed, reruns = None, {each.branch for each in self.results.reruns}
         else:
             return False
-        had, expected = self._moments[point or 0].step.run.pins, self._expected
+        had, expected = self._fork_points[point or 0].step.run.pins, self._expected
         new = [pin for pin in self.results.pins() if pin not in had]
         if expected.kind == "tool" and expected.negated and not expected.arguments:
             # Once that tool is called the rerun has failed, whatever it gives.
@@ -154,7 +154,7 @@ def _used(task: TaskRun, pins: list[Pin]) -> bool:
     )
 
 
-def _moments(branch: Branch, since: int) -> list[_Moment]:
+def _fork_points(branch: Branch, since: int) -> list[_ForkPoint]:
     """One before each task ended, and one before a node's own code called a graph.
 
     They follow the order in which that happened, so each has all the results of those before it.
@@ -169,7 +169,7 @@ def _moments(branch: Branch, since: int) -> list[_Moment]:
                     work.append((item.end_index, item))
             elif item.index <= last and item.saved.source == "input" and item.owner:
                 work.append((item.index, item.owner))
-    moments, previous = [], -1
+    points, previous = [], -1
     for index, task in sorted(work, key=lambda pair: pair[0]):
         at = bisect.bisect_left(steps, index, key=lambda step: step.index)
         does_work = task.has_code or task.status == "cached"
@@ -180,16 +180,16 @@ def _moments(branch: Branch, since: int) -> list[_Moment]:
             and task.path[-1] != START
             and not _is_idle(task, steps[at:])
         ):
-            moments.append(_Moment(task, steps[at - 1], max(steps[at - 1].index, previous)))
+            points.append(_ForkPoint(task, steps[at - 1], max(steps[at - 1].index, previous)))
         previous = index
-    return moments
+    return points
 
 
 def _is_idle(task: TaskRun, later: list[Step]) -> bool:
     return next((step.is_idle for step in later if task in step.tasks), False)
 
 
-def _point(moment: _Moment) -> Point:
-    task, step = moment.task, moment.step
+def _point(start: _ForkPoint) -> Point:
+    task, step = start.task, start.step
     is_inside = task.id in step.saved.namespace
     return Point((step if is_inside else task.step or step).id, task.path, task.place, task.index)

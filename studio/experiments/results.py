@@ -112,7 +112,7 @@ class Results:
             return None
         point, branches = self.began.points[number], {b.id: b for b in self.thread.branches}
         step = self.thread.steps[point.step]
-        failed = self._task_at(point)
+        failed = self.thread.executions[point.task]
         branch = next(branches[r.branch] for r in self.reruns if r.point == number and r.passed)
         tasks = (task for task in reversed(branch.items) if isinstance(task, TaskRun))
         twin = next((task for task in tasks if task.id == failed.id), None)
@@ -120,17 +120,9 @@ class Results:
 
     def step_after(self, point: Point) -> tuple[int, NodePath, str]:
         """The number, graph and name that the timeline has for the step of a point's node."""
-        task = self._task_at(point)
+        task = self.thread.executions[point.task]
         start = task.step or self.thread.steps[point.step]
         return max(start.saved.number + 1, 0), start.place, ", ".join(task_names(task))
-
-    def _task_at(self, point: Point) -> TaskRun:
-        return next(
-            task
-            for branch in self.thread.branches
-            for task in branch.items
-            if isinstance(task, TaskRun) and task.index == point.task
-        )
 
     def output_of(self, task: TaskRun) -> Any:
         """What a task wrote, as plain data without secrets."""

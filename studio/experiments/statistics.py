@@ -83,9 +83,9 @@ class Search:
         weighed = list(_shapes(points))
         totals: defaultdict[str, float] = defaultdict(float)
         for shape, weight in weighed:
-            totals[_sort(shape)] += weight
+            totals[_kind(shape)] += weight
         self._shapes = [shape for shape, _ in weighed]
-        self._weights = _normal([w * _PRIORS[_sort(s)] / totals[_sort(s)] for s, w in weighed])
+        self._weights = _normal([w * _PRIORS[_kind(s)] / totals[_kind(s)] for s, w in weighed])
 
     def add(self, point: int, passed: bool) -> None:
         self.runs[point] += 1
@@ -158,7 +158,7 @@ class Search:
                 yield shape, times * root
 
 
-def _sort(shape: _Shape) -> str:
+def _kind(shape: _Shape) -> str:
     return "step" if isinstance(shape.answer, int) else shape.answer
 
 

@@ -124,6 +124,10 @@ class GraphInfo(
     steps: Sequence[tuple[str, str]] = ()
     """For each node of a chain, its `Form` and what it holds. A graph has none."""
 
+    @classmethod
+    def empty(cls, name: str = "") -> GraphInfo:
+        return cls(name, [], [], [], {}, [], None)
+
     def wiring(self) -> Any:
         """What tells versions apart. A prompt may hold the time of day, so it does not count."""
         nodes = [replace(node, graph=node.graph and node.graph.wiring()) for node in self.nodes]

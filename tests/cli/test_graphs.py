@@ -2,7 +2,10 @@
 
 import contextlib
 import json
+import os
+import shlex
 import sqlite3
+import sys
 
 import pytest
 
@@ -134,3 +137,18 @@ def test_a_file_stays_with_the_threads_in_its_own_folder(file, tmp_path):
     with contextlib.closing(sqlite3.connect(own / "runs.sqlite")) as db, db:
         db.execute("UPDATE threads SET graph = 'agent.py'")
     assert stored(file)[0] == ["of-graph"]
+
+
+def test_the_command_that_a_pause_prints_comes_to_the_same_graph(tmp_path):
+    file = write_program(tmp_path, "one = chain('a').compile()\ntwo = chain('b').compile()")
+    options = "--graph", "two", "--python", sys.executable
+    paused = sgstudio("run", "--break", "b", file, "--input", {"n": 1}, *options).out
+    program, *words = shlex.split(paused.partition("Go on with: ")[2], posix=os.name != "nt")
+    assert (program, words[:6]) == ("sgstudio", ["resume", str(file), *options])
+    assert sgstudio(*words, "--json").json["values"]["log"] == ["b"]
+
+
+@pytest.mark.parametrize("options", [["--name", "a"], ["--remove", "a", "--from-thread", "t"]])
+def test_cases_refuses_an_option_that_it_would_ignore(tmp_path, options):
+    refused = sgstudio("cases", write_program(tmp_path, "graph = chain('a').compile()"), *options)
+    assert refused.status == 2 and "--from-thread" in refused.err

@@ -14,8 +14,8 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.debugger.user_folder import state_folder
 from studio.documents import open_document
-from studio.documents.files import state_folder
 from studio.documents.merging import merge_file
 from studio.model import edits
 from studio.model.records import Edge, Node, Note

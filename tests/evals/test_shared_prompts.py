@@ -4,7 +4,7 @@ import pytest
 
 from studio.core.errors import StudioError
 from studio.evals import prompts
-from studio.evals.sharing import Sharing
+from studio.evals.playground.sharing import Sharing
 from studio.model.agents import agent_of
 from tests.support.cli import sgstudio
 from tests.support.model_server import ModelServer

@@ -47,7 +47,7 @@ def test_the_report_shows_messages_and_names_checkpoints_that_history_lists(benc
     )
     assert "In this run\n  messages:\n    ai: bad\n" in report
     assert f"branch {found['passed']['branch']}\n  messages:\n    ai: good\n" in report
-    (at,) = re.findall(r"(\w+)  before model  ← decided here", report)
+    (at,) = re.findall(r"(\w+)  before step \d+: model  ← decided here", report)
     assert found["checkpoint"].endswith(at) and re.search(f"{at} .* → model", listed)
     assert run("fork", "--at", at).json["values"]["messages"][-1]["content"] == "good"
     whole = sgstudio("history", run.target, "--thread", "t", "--reruns").out

@@ -265,3 +265,16 @@ def test_a_live_case_does_not_run_with_a_name_in_place_of_its_key(tmp_path):
     refused = sgstudio("test", file)
     assert refused.status == 1 and "real value of [hidden:token]" in refused.out
     succeeds("test", file, "--context", {"token": "marker-12345"})
+
+
+def test_a_key_in_a_threads_name_or_a_prompt_is_not_printed(tmp_path):
+    key = "q7Xm29LpW4zT81"
+    (tmp_path / ".env").write_text(f"SHOP_AUTH={key}")
+    file = write_program(tmp_path, "graph = chain('a').compile()")
+    for start in ("Use", "The name of this thread is cut short in"):
+        succeeds("run", file, "--input", {"value": f"{start} {key}"})
+    succeeds("versions", file, "--name", "first")
+    file.write_text(f"{file.read_text()}\nPROMPT = 'Sign in with {key}'\n")
+    for command, *more in (["threads"], ["threads", "--json"], ["versions", "first"]):
+        shown = succeeds(command, file, *more).out
+        assert "[hidden:SHOP_AUTH]" in shown and key[:5] not in shown

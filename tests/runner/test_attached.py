@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from studio.cli.threads import find_step
+from studio.cli.finding import find_step
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger import lines
 from studio.debugger.backends.abilities import Ability

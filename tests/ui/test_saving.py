@@ -7,7 +7,7 @@ import shutil
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QDialog, QFileDialog
 
-from studio.documents.files import state_folder
+from studio.debugger.user_folder import state_folder
 from tests.support.canvas import arcs, project
 from tests.support.window import Driver
 

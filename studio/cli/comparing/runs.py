@@ -8,11 +8,10 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from studio.cli.arguments import AsJson, GraphName, TargetText, ThreadId
-from studio.cli.text import marked, seconds
-from studio.cli.threads import SHORT_ID, find_step, read_thread, stored
-from studio.cli.trace_text import totals_data
-from studio.cli.tracing import BranchNumber, branch_of
+from studio.cli.arguments import AsJson, BranchNumber, GraphName, TargetText, ThreadId
+from studio.cli.calls.trace_text import totals_data
+from studio.cli.finding import branch_of, find_step, read_thread, stored
+from studio.cli.text import SHORT_ID, counted, marked, seconds
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import path_text
 from studio.debugger.comparing import states
@@ -82,7 +81,7 @@ def _side(thread: Thread, branch: int | None, checkpoint: str | None) -> Side:
 
 
 def _usage(totals: Totals) -> str:
-    calls = f"{totals.calls} model call{'s' * (totals.calls != 1)}"
+    calls = counted(totals.calls, "model call")
     return calls + f", tokens {totals.tokens_text()}, cost {totals.cost_text()}" * bool(
         totals.calls
     )

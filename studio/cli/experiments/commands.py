@@ -13,20 +13,21 @@ from typer import Option
 from studio.cli.arguments import (
     AllowEffects,
     AsJson,
+    BranchNumber,
     GraphName,
     RunArguments,
     TargetText,
     ThreadId,
     json_option,
     parse_json,
+    parse_prompt,
     runs_graph,
 )
 from studio.cli.driving import Driver, drive
 from studio.cli.experiments import reports
+from studio.cli.finding import branch_of, read_thread, stored
 from studio.cli.graphs import open_target
 from studio.cli.questions import agreed, point_out_unknown, refused
-from studio.cli.threads import read_thread, stored
-from studio.cli.tracing import BranchNumber, branch_of, parse_prompt
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.intent import Intent

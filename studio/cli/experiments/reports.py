@@ -10,8 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from studio.cli.states.view import StateView
-from studio.cli.text import brief
-from studio.cli.threads import SHORT_ID
+from studio.cli.text import SHORT_ID, brief, counted
 from studio.core.paths import path_text
 from studio.debugger.pins import pins_line
 from studio.debugger.threads.prices import dollars
@@ -130,8 +129,8 @@ def lines(results: Results) -> Iterator[str]:
 
 def _outcome_lines(results: Results) -> Iterator[str]:
     runs, point = len(results.reruns), results.began.points[0]
-    counted = "1 rerun" if runs == 1 else f"{runs} reruns"
-    yield f"{counted} from before {path_text(point.place)}, by {results.began.subject}"
+    where = path_text(point.place)
+    yield f"{counted(runs, 'rerun')} from before {where}, by {results.began.subject}"
     for each in results.outcomes():
         what = f"Error: {each.error}" if each.error else brief(each.value, 200)
         yield f"  {_share(each.count, runs, each.interval)}  {what}"
@@ -144,7 +143,9 @@ def _blame_lines(results: Results) -> Iterator[str]:
     found = results.deciding()
     yield f"Reruns that met “{results.began.subject}”"
     for rate in results.rates():
-        where = f"{rate.step.unfolded.id[-SHORT_ID:]}  before {path_text(rate.point.place)}"
+        number, graph, name = results.step_after(rate.point)
+        title = f"step {number}: {path_text((*graph, name))}"
+        where = f"{rate.step.unfolded.id[-SHORT_ID:]}  before {title}"
         errors = f"  (errors: {rate.errors})" * bool(rate.errors)
         mark = "  ← decided here" * bool(found and found.point is rate.point)
         yield f"  {_share(rate.passed, rate.runs, rate.interval)}  {where}{errors}{mark}"

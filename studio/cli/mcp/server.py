@@ -17,16 +17,16 @@ from mcp.server.stdio import stdio_server
 
 from studio.cli.arguments import any_target
 from studio.cli.driving import new_driver
+from studio.cli.finding import latest_thread, stored
 from studio.cli.mcp.live import Live
 from studio.cli.mcp.replies import Reply
 from studio.cli.mcp.tools import TOOLS, Parameter, command_words, input_schema, offered, require_fit
+from studio.cli.text import WRONG_CALL
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger import following
-from studio.debugger.backends.opening import open_backend
 
 Invoke = Callable[[list[str]], int]
 
-_WRONG_CALL = 2
 _INSTRUCTIONS = (
     "Debugs LangGraph agents. Set `breakpoints`, `run`, then `step`, `eval` and `fork`. Tools act "
     "on the target and thread that were used last. A run reports only what changed. Edited code is "
@@ -102,7 +102,7 @@ class Debugging:
             thread = given["thread"] = values.get("thread") or thread or await _latest(place)
         self._live.task = None
         text, status = await self._run([tool.command, *command_words(self._declared[name], given)])
-        if status != _WRONG_CALL:
+        if status != WRONG_CALL:
             session = self._live.session if self._live.task else None
             self._place = place
             self._thread = session.thread.id if session and session.thread.events else thread
@@ -111,7 +111,7 @@ class Debugging:
                 following.point_at(target, self._thread, values.get("at", "") if tool.reads else "")
         reply = Reply(text.strip() or "Done.")
         self._pages = reply.pages
-        return reply.first, status == _WRONG_CALL
+        return reply.first, status == WRONG_CALL
 
     async def _run(self, words: list[str]) -> tuple[str, int]:
         new_driver.set(self._live.driver)
@@ -142,10 +142,8 @@ class Debugging:
 
 
 async def _latest(place: Mapping[str, Any]) -> str:
-    with contextlib.closing(open_backend(any_target(place["target"], place.get("graph")))) as found:
-        if not (threads := await found.threads(limit=1)):
-            raise StudioError(ErrorCode.REQUEST, "Nothing has been run yet.")
-        return threads[0].id
+    with stored(place["target"], place.get("graph")) as backend:
+        return await latest_thread(backend)
 
 
 def _tool(name: str, about: str, schema: dict[str, Any], reads: bool = False) -> types.Tool:

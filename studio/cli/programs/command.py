@@ -19,7 +19,7 @@ from studio.hosted.environment import KEPT_MEGABYTES, Settings, recorded_command
 NOT_FOUND, CANNOT_RUN = 127, 126
 
 
-class Moment(StrEnum):
+class KeepAlive(StrEnum):
     EXIT = "exit"
     FAILURE = "failure"
 
@@ -47,12 +47,12 @@ def execute(
         list[str] | None, _many("--break-line", "FILE:LINE", "Pause before a line.")
     ] = None,
     keep_alive: Annotated[
-        list[Moment] | None,
+        list[KeepAlive] | None,
         _many("--keep-alive", "exit|failure", "Wait at its exit, or at a failed test, for forks."),
     ] = None,
 ) -> int:
     """Run a command, and record every graph that it or its Python children run."""
-    waits, address = [moment.value for moment in keep_alive or ()], ""
+    waits, address = [each.value for each in keep_alive or ()], ""
     if window:
         from studio.cli.programs.window import open_window  # It would slow any other start.
 

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from studio.cli.arguments import RunArguments
-from studio.cli.lines.breakpoints import line_breakpoint
+from studio.cli.pauses.checking import check_condition
+from studio.cli.pauses.lines import line_breakpoint
 from studio.core.errors import ErrorCode, StudioError
-from studio.debugger.breakpoints import condition_problem
 from studio.debugger.program import Program
 from studio.protocol import wire
 from studio.protocol.attached import Launch
@@ -21,7 +21,7 @@ from studio.target import Target
 _WINDOW = "import sys; from studio.ui.app.launch import attend; sys.exit(attend())"
 _DETACH = "import subprocess, sys; subprocess.Popen(sys.argv[1:], creationflags={flags})"
 """The command takes our process over, and must not find that it has a child already."""
-_NO_WINDOW = 0x08000000 if sys.platform == "win32" else 0
+_NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 def open_window(
@@ -36,13 +36,7 @@ def open_window(
     here = Program(Target(Path.cwd(), Path.cwd()))
     points += [line_breakpoint(each, here) for each in lines or ()]
     for point in points:
-        if problem := point.condition and condition_problem(point.condition):
-            raise StudioError(
-                ErrorCode.REQUEST,
-                "{condition}: {problem}",
-                condition=point.condition,
-                problem=problem,
-            )
+        check_condition(point)
     launch = Launch(shlex.join(command), str(Path.cwd()), keep_alive, points, by_window=False)
     python: Sequence[str] = sys.executable, "-P", "-c"
     with subprocess.Popen(

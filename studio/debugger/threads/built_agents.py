@@ -41,7 +41,7 @@ def _side_by_side(agents: list[GraphInfo]) -> GraphInfo:
     for each in agents:
         cards[unique_name((each.agent and each.agent.name) or "agent", cards.__contains__)] = each
     subagents = [NodeInfo(name, "", 0, False, each) for name, each in cards.items()]
-    return GraphInfo("", [], [], [], {}, [], None, subagents=subagents)
+    return replace(GraphInfo.empty(), subagents=subagents)
 
 
 def _put(shape: GraphInfo, place: NodePath, agent: GraphInfo, step: Step) -> GraphInfo:

@@ -32,6 +32,7 @@ from studio.target import DataFolder, Target
 
 CASE_THREADS = "test:"
 """How the ids of the threads that cases make begin. Only a search lists them."""
+ADD_THREAD = "INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)"
 _OWN_VERSIONS = "(graph = :graph OR graph || hash IN (SELECT value FROM json_each(:others)))"
 _LISTED = """
     FROM threads WHERE (:any OR graph = :graph OR id IN (SELECT value FROM json_each(:others)))
@@ -85,6 +86,11 @@ class History:
         """Whether the database that is open is no longer the one on disk."""
         is_open = self._connection is not None and not self._unpack
         return is_open and database.identity(self.file) != self._identity
+
+    @property
+    def _exists(self) -> bool:
+        """Reading must not make a database where there is none."""
+        return self._connection is not None or self.file.exists()
 
     @contextlib.contextmanager
     def database(self) -> Iterator[sqlite3.Connection]:
@@ -141,7 +147,7 @@ class History:
 
     def threads(self, search: str = "", limit: int = 200, offset: int = 0) -> list[ThreadInfo]:
         """List the newest first. `search` looks in names and ids, and by exact case in values."""
-        if not (self._connection or self.file.exists()):
+        if not self._exists:
             return []
         query = f"""
             SELECT id, name, status, created, updated, iif(:any, graph, '') {_LISTED}
@@ -152,7 +158,7 @@ class History:
             return [ThreadInfo(*row) for row in rows]
 
     def count(self, search: str = "") -> int:
-        if not (self._connection or self.file.exists()):
+        if not self._exists:
             return 0
         with self.database() as db:
             return int(
@@ -161,7 +167,7 @@ class History:
 
     def owner_of(self, prefix: str) -> str | None:
         """The present owner of the threads whose ids begin so, if there are any."""
-        if not (self._connection or self.file.exists()):
+        if not self._exists:
             return None
         with self.database() as db:
             query = "SELECT id, graph FROM threads WHERE id >= ?1 AND id < ?1 || '~' LIMIT 1"
@@ -194,7 +200,7 @@ class History:
 
     def catch_up(self, thread: Thread) -> None:
         """Fold in the events that are on disk and that the thread has not seen."""
-        if not (self._connection or self.file.exists()):
+        if not self._exists:
             return
         with self.database() as db:
             row = db.execute(
@@ -228,14 +234,14 @@ class History:
             if not thread.events:
                 thread.name = thread.name or name
                 row = (thread.id, self.owner, thread.name, "paused", now, now)
-                db.execute("INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)", row)
+                db.execute(ADD_THREAD, row)
             elif self.owner != self.graph:  # From now on it need not be recognised.
                 db.execute("UPDATE threads SET graph = ? WHERE id = ?", (self.owner, thread.id))
         self.keep_version(version)
 
     def versions(self) -> list[tuple[str, str, float]]:
         """The hash, name and time of each version of the graph, newest first."""
-        if not (self._connection or self.file.exists()):
+        if not self._exists:
             return []
         query = f"""
             SELECT hash, max(name), min(created) AS first FROM versions WHERE {_OWN_VERSIONS}
@@ -260,7 +266,7 @@ class History:
         now, names = time.time(), list(names)
         rows = ((thread, self.owner, name, "paused", now, now) for thread, name in names)
         with self.database() as db:
-            db.executemany("INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)", rows)
+            db.executemany(ADD_THREAD, rows)
         self._running.update(thread for thread, _ in names)
 
     def close_threads(self, statuses: Mapping[str, str]) -> None:
@@ -272,7 +278,7 @@ class History:
             db.executemany(query, ((thread,) for thread in statuses))
 
     def version(self, digest: str) -> Version | None:
-        if not (self._connection or self.file.exists()):
+        if not self._exists:
             return None
         with self.database() as db:
             parts = f"{database.VERSION_TEXT}, shape, files, graph"

@@ -8,6 +8,7 @@ import sqlite3
 from collections.abc import Collection
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.files import name_in
 from studio.debugger.threads.thread import DAMAGE
 from studio.protocol import wire
 from studio.target import Outline, Stored, Target
@@ -22,8 +23,7 @@ class Ownership:
 
     def __init__(self, target: Target) -> None:
         self._target = target
-        inside = target.file.is_relative_to(target.folder)
-        self.source = (target.file.relative_to(target.folder) if inside else target.file).as_posix()
+        self.source = name_in(target.folder, target.file)
         self.graph = self._named(target.entry)
         self._owners: dict[_Row, str] = {}
 

@@ -121,14 +121,8 @@ def _head(step: Step, live: bool, current: bool, renewal: int) -> Head:
         lossy=saved.lossy,
         live=live,
         counts_from=_counts_from(step, renewal),
-        input=_input(step) if saved.namespace else None,
+        input=step.input if saved.namespace else None,
     )
-
-
-def _input(step: Step) -> bytes | None:
-    while step.saved.source != "input" and step.parent:
-        step = step.parent
-    return step.saved.input
 
 
 def _counts_from(step: Step, renewal: int) -> int:

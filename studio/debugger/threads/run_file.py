@@ -109,7 +109,7 @@ def read_run(file: Path) -> SharedRun:
         run = wire.decode(data) if unpacker.eof else None
     except (zlib.error, wire.WireError):
         run = None
-    if unpacker.unconsumed_tail and len(packed) and run is None:
+    if unpacker.unconsumed_tail and run is None:
         raise StudioError(
             ErrorCode.REQUEST,
             "{file} is damaged, or unpacks to over {largest} MB.",

@@ -99,6 +99,14 @@ class Step:
         forks = self.forks
         return (forks[-1].parent or self) if forks else self
 
+    @property
+    def input(self) -> bytes | None:
+        """What its graph was last called with."""
+        step = self
+        while step.saved.source != "input" and step.parent:
+            step = step.parent
+        return step.saved.input
+
     def routes_of(self, task: TaskRun) -> list[tuple[str, str]]:
         """The labels and targets that one of the tasks that made it leads to, after any edits."""
         for fork in self.forks:

@@ -20,8 +20,8 @@ from studio.documents import Document
 from studio.documents.written import WrittenDocument
 from studio.evals import prompts
 from studio.evals.playground import options as model_options
+from studio.evals.playground.sharing import Sharing
 from studio.evals.playground.tries import Attempt, Setup, Tries
-from studio.evals.sharing import Sharing
 from studio.evals.versions import CURRENT, Versions
 from studio.model.agents import form_of, is_prebuilt
 from studio.model.places import locate

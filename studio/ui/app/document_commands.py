@@ -52,7 +52,7 @@ def document_commands(shell: Shell, saving: Saving, add_key: Callable[[], object
             tr("Save as…"),
             saving.save_as,
             "file/save",
-            enabled=lambda: document.is_homeless,
+            enabled=lambda: document.has_lost_folder,
         ),
         Command("recover", tr("Find unsaved edits"), saving.recovery.offer_again, "file/save"),
         Command(

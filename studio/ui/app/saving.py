@@ -30,7 +30,7 @@ class Saving(QObject):
         self._document, self._drafts = shell.workspace.document, shell.workspace.drafts
         self.unsaved = self._document.modified
         self._discarding = self._asked = False
-        self._closing = self._moved = self._homeless = False
+        self._closing = self._moved = self._lost_folder = False
         self._copying, self._merging = asyncio.Lock(), asyncio.Lock()
         self._copy: asyncio.Task[bool] | None = None
         self._status = QTimer(self, singleShot=True, interval=_STATUS_MS)
@@ -63,7 +63,7 @@ class Saving(QObject):
     async def save(self, overwrite: bool = False) -> bool:
         self._workspace.flush()
         self._workspace.project.seal()
-        if self._document.is_homeless:
+        if self._document.has_lost_folder:
             return await self.save_as()
         if not overwrite and self._document.modified and self._document.changed_on_disk():
             await self._merge()
@@ -176,12 +176,12 @@ class Saving(QObject):
             self._watcher.addPaths(list(missing))
 
     def _check_folder(self) -> None:
-        if self._homeless == self._document.is_homeless:
+        if self._lost_folder == self._document.has_lost_folder:
             return
-        self._homeless = not self._homeless
+        self._lost_folder = not self._lost_folder
         self._shell.commands.refresh()
         self._shell.notices.dismiss("disk")
-        if self._homeless:
+        if self._lost_folder:
             folder = self._document.target.file.parent
             text = tr("The folder {folder} was renamed or deleted.", folder=folder)
             self._shell.notify(text, "warning", [(tr("Save as…"), self.save_as)], key="disk")
@@ -190,13 +190,13 @@ class Saving(QObject):
 
     async def _check_disk(self) -> None:
         self._check_folder()
-        if self._homeless:
+        if self._lost_folder:
             return
         self._watch()
         if self._document.changed_on_disk():
             await asyncio.to_thread(self._document.read_ahead)
             await keyboard().pause()  # Taking the change may replace the field that has the focus.
-        if self._document.changed_on_disk() and not self._document.is_homeless:
+        if self._document.changed_on_disk() and not self._document.has_lost_folder:
             self._workspace.flush()
             if self._document.modified:
                 await self._merge()

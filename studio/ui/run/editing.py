@@ -16,6 +16,7 @@ from studio.debugger.attachments import attachment_in, split_files
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.sends import pending_sends
 from studio.debugger.session import Session
+from studio.debugger.step_names import folded, names_after
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.values import Value
 from studio.model.places import graph_of
@@ -45,10 +46,15 @@ class EditDialog(FormDialog):
         super().__init__(page, title, text)
         self.keep_routes = QCheckBox(tr("Keep the routes"))
         if step.made.tasks:
+            upcoming = step.saved.next
+            if not session.options.shows_middleware:
+                with contextlib.suppress(StudioError):  # The State tab reports a lost value.
+                    upcoming = names_after(session.thread, step)
+                upcoming = folded(upcoming)
             about = tr(
                 "Unticked, this step’s routers decide again on the new values. "
                 "Ticked, the run goes on to {nodes}.",
-                nodes=name_list(step.saved.next) or END,
+                nodes=name_list(upcoming) or END,
             )
             choice = column(self.keep_routes, label(about, "hint", wrap=True), spacing=XS)
             self.body.addLayout(choice)

@@ -12,15 +12,9 @@ from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox
 
 from studio.core.errors import StudioError
 from studio.core.text import Text, sentences
+from studio.debugger.replay.differences import Divergence, divergence, lacking_tool
 from studio.debugger.replay.recording import Recording
-from studio.debugger.replay.replayer import (
-    Divergence,
-    Replayer,
-    divergence,
-    lacking_tool,
-    replayed_by,
-    stay_in_replay,
-)
+from studio.debugger.replay.replayer import Replayer, replayed_by, stay_in_replay
 from studio.debugger.run_rules import RunRules
 from studio.protocol.events import Event, RunEnded, RunStarted
 from studio.ui.kit.commands import Command

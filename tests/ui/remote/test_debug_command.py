@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
-from studio.cli.threads import find_step
+from studio.cli.finding import find_step
 from studio.debugger import breakpoints
 from studio.protocol.requests import Breakpoint
 from studio.target import DataFolder

@@ -186,3 +186,15 @@ def test_each_form_of_a_file_is_read(file, expected):
 @pytest.mark.parametrize("value", [["a.txt"], {"a.txt": 3}, {"a.txt": {"size": 3}}, "a.txt", {}])
 def test_another_value_of_that_name_is_no_files(value):
     assert not agent_state.holds_files(Value.holding(value))
+
+
+def test_keeping_the_routes_names_the_tool_or_the_model_and_no_hook(run):
+    run.open_python(DEEP)
+    run.start(messages="Note the price.")
+    for node, upcoming in (("model", "write_todos"), ("tools", "model")):
+        step = next(step for step in run.session.branch.steps if step.saved.ran == [node])
+        assert "Middleware" in step.saved.next[0]
+        show(run, "state", step)
+        run.act(("messages",), "Edit this value…")
+        assert f"the run goes on to {upcoming}." in run.texts(run.ui.dialog())
+        run.ui.click("Cancel", run.ui.dialog())

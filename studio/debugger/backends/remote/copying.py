@@ -10,7 +10,7 @@ import time
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.backends.remote.backend import RemoteBackend
 from studio.debugger.program import Program
-from studio.debugger.threads.history import History
+from studio.debugger.threads.history import ADD_THREAD, History
 from studio.protocol.remote import CopyThread
 
 _CLASS = re.compile(r"^class +(\w+)", re.MULTILINE)
@@ -28,7 +28,7 @@ async def copy_thread(
         now, status = time.time(), ended.status if ended else "paused"
         with history.database() as db:
             row = (copy, history.owner, thread.name, status, now, now)
-            db.execute("INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)", row)
+            db.execute(ADD_THREAD, row)
         file = str(history.file)
         request = CopyThread(remote.address, thread_id, file, copy, _classes(program))
         await remote.connection.call(request)

@@ -11,7 +11,7 @@ from studio.protocol.graphs import EdgeInfo, GraphInfo, KeyInfo, NodeInfo
 
 def shape_seen(thread: Thread, known: GraphInfo | None = None) -> GraphInfo:
     """What is `known`, with the nodes that this thread reached and the edges that it took."""
-    top = copy.deepcopy(known) if known else _empty("")
+    top = copy.deepcopy(known) if known else GraphInfo.empty()
     for step in thread.steps.values():
         graph = _graph_at(top, step.path)
         named = {key.name for key in graph.keys}
@@ -32,14 +32,10 @@ def shape_seen(thread: Thread, known: GraphInfo | None = None) -> GraphInfo:
     return top
 
 
-def _empty(name: str) -> GraphInfo:
-    return GraphInfo(name, [], [], [], {}, [], None)
-
-
 def _graph_at(graph: GraphInfo, path: NodePath) -> GraphInfo:
     for name in path:
         node = _node(graph, name)
-        graph = node.graph = node.graph or _empty(name)
+        graph = node.graph = node.graph or GraphInfo.empty(name)
     return graph
 
 

@@ -7,8 +7,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from platformdirs import user_state_path
-
+from studio.debugger.user_folder import state_folder
 from studio.protocol.addresses import Address, address_of
 from studio.target import Target
 
@@ -22,7 +21,7 @@ class RemoteTarget(Target):
     @classmethod
     def at(cls, address: Address) -> RemoteTarget:
         name = hashlib.sha256(f"{address.place} {address.graph}".encode()).hexdigest()[:24]
-        folder = user_state_path("stategraph-studio", appauthor=False) / "outside" / name
+        folder = state_folder("outside") / name
         return cls(folder / address.kind, folder, address.graph, address=address)
 
     @property

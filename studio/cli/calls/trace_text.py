@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from studio.cli.lines.frames import frames_data
+from studio.cli.pauses.frames import frames_data
 from studio.cli.text import brief, seconds, with_named_files
 from studio.core.paths import path_text
 from studio.debugger.attachments import StandIns

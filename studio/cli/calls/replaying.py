@@ -1,0 +1,116 @@
+"""The commands that replay a recorded run, and save one as a file."""
+
+from __future__ import annotations
+
+import asyncio
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from studio.cli.arguments import (
+    AnyThread,
+    AsJson,
+    BranchNumber,
+    GraphName,
+    LiveModels,
+    Overwrite,
+    PinnedRecorded,
+    RunArguments,
+    TargetText,
+    replay_pins,
+    runs_graph,
+)
+from studio.cli.driving import Driver, drive
+from studio.cli.finding import find_branch, stored
+from studio.cli.graphs import open_target
+from studio.core.paths import path_text
+from studio.debugger.backends.abilities import Ability
+from studio.debugger.replay.recording import Recording
+from studio.debugger.replay.replayer import Replayer, recording_in
+from studio.documents import locate
+from studio.documents.outputs import Output
+from studio.evals.case_store import save_run
+from studio.protocol.packing import to_json
+from studio.protocol.requests import Pace
+from studio.target import RUN_SUFFIX
+
+
+@runs_graph
+def replay(
+    target: TargetText,
+    how: RunArguments,
+    thread: AnyThread = None,
+    branch: BranchNumber = None,
+    file: Annotated[
+        Path | None, Option("--from", metavar="FILE.sgrun", help="A saved run, not a thread.")
+    ] = None,
+    live: Annotated[bool, Option("--live", help="Go on live from the first difference.")] = False,
+    live_models: LiveModels = False,
+    recorded: PinnedRecorded = None,
+) -> int:
+    """Run the current graph on a run's recorded replies. Exit 1 unless it is identical."""
+
+    async def act(driver: Driver) -> int:
+        if file:
+            recording = recording_in(file)
+        else:
+            recording = Recording(*await find_branch(driver.session.backend, thread, branch))
+        driver.session.options.pins += replay_pins(live_models, recorded)
+        replayer, failed = Replayer(driver.session, recording), False
+
+        async def begin(pace: Pace) -> None:
+            nonlocal failed
+            await replayer.start(pace)
+            driver.report.more = _replay_data(replayer)
+            if (differs := replayer.divergence()) is not None:
+                driver.report.say(*differs.lines())
+                if live:
+                    driver.report.say("Going on live.")
+                    await replayer.go_live()
+                else:
+                    driver.report.more["error"] = {
+                        "node": path_text(differs.path),
+                        "message": differs.message,
+                    }
+            elif not driver.session.live:
+                verdict = replayer.verdict()
+                driver.report.say(verdict.text())
+                failed = not verdict.is_good
+
+        return await driver.follow(begin) or int(failed or "error" in driver.report.more)
+
+    return drive(target, how, act, Ability.LOCAL_CODE)
+
+
+def _replay_data(replayer: Replayer) -> dict[str, Any]:
+    verdict, differs = replayer.verdict(), replayer.divergence()
+    summary = {"of": replayer.recording.thread.id, "identical": verdict.identical}
+    summary |= {"differing_keys": verdict.keys, "unused_calls": verdict.unused}
+    divergence = differs and {
+        "node": path_text(differs.path),
+        "message": differs.message,
+        "changes": [vars(change) for change in differs.changes],
+    }
+    return {"replay": summary, "divergence": divergence}
+
+
+def share(
+    target: TargetText,
+    output: Annotated[Path, Option("-o", "--output", metavar=f"FILE{RUN_SUFFIX}")],
+    overwrite: Overwrite = False,
+    thread: AnyThread = None,
+    branch: BranchNumber = None,
+    graph: GraphName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Save a thread as one file that opens without the code or keys."""
+    file = output if output.suffix == RUN_SUFFIX else output.with_name(output.name + RUN_SUFFIX)
+    with stored(target, graph) as backend:
+        document = open_target(locate(target, graph))
+        run = asyncio.run(find_branch(backend, thread, branch))
+        with Output(file, document, overwrite).writing():
+            save_run(document, backend.history, *run, file)
+    print(
+        to_json({"path": str(file)}) if as_json else f"Wrote {file}. Open it with: sgstudio {file}"
+    )

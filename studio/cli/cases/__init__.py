@@ -1,0 +1,1 @@
+"""Commands that keep cases and run them."""

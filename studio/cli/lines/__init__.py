@@ -1,1 +1,0 @@
-"""Breakpoints at lines, and frames, on the command line."""

@@ -1,0 +1,1 @@
+"""Breakpoints, and the frames of a pause, on the command line."""
