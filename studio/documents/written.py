@@ -28,7 +28,8 @@ from studio.model.kinds import Kinds, Problem
 from studio.model.project import Change, Project
 from studio.protocol.graphs import GraphInfo
 from studio.source.checking import check_program
-from studio.source.patches.agents.editing import AgentEditor, followed
+from studio.source.patches.agents.editing import AgentEditor
+from studio.source.patches.applying import followed
 from studio.source.patches.key_doubts import Doubt
 from studio.source.reader.reading import Reading, Texts, read_program
 from studio.target import Target

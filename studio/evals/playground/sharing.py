@@ -10,9 +10,10 @@ from studio.core.paths import NodePath
 from studio.documents.written import WrittenDocument
 from studio.evals.prompts import Literal, Slot
 from studio.source.patches.agents.agent import Agent
-from studio.source.patches.agents.editing import AgentEditor, followed
+from studio.source.patches.agents.editing import AgentEditor
 from studio.source.patches.agents.origins import other_uses
 from studio.source.patches.agents.texts import written_texts
+from studio.source.patches.applying import followed
 from studio.source.text import Place
 
 

@@ -21,7 +21,6 @@ from studio.source.patches.agents.names import checked, imports_for
 from studio.source.patches.agents.texts import text_sharers, written_texts
 from studio.source.patches.agents.wrapping import wrapped
 from studio.source.patches.applying import NO_EFFECT, OTHER_EFFECT, new_code, patched
-from studio.source.patches.applying import followed as followed
 from studio.source.patches.splices import Patch, refusal, swap
 from studio.source.patches.style import quoted
 from studio.source.reader.reading import Reading
