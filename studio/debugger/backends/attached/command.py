@@ -20,7 +20,6 @@ from studio.hosted.environment import recorded_line
 _POLL_SECONDS = 0.1
 _GRACE = 3
 _AT_ONCE = 1 << 18
-_NO_WINDOW = 0x08000000
 
 
 class ShellCommand:
@@ -39,7 +38,7 @@ class ShellCommand:
                     stdout=output,
                     stderr=output,
                     start_new_session=True,
-                    creationflags=_NO_WINDOW if sys.platform == "win32" else 0,
+                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
                 )
             self._output = file.open("rb", buffering=0)
         except (OSError, ValueError) as error:
