@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from pathlib import Path
-
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
@@ -19,7 +15,8 @@ from studio.ui.forms.code_dialog import diff_view
 from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.notices import Choice
-from studio.ui.kit.widgets import button
+from studio.ui.kit.widgets import button, show_folder
+from studio.ui.run.words import date_text
 from studio.ui.workspace.shell import Shell
 
 _AT_ONCE = 3
@@ -44,12 +41,11 @@ class Recovery:
             self._shell.notify(tr("No closed window has left edits unsaved."))
 
     def _offer(self, copy: recovery.Copy) -> None:
-        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(copy.time))
         choices: list[Choice] = [
             (tr("Restore them"), partial(self._restore, copy)),
             (tr("Discard"), partial(self._discard, copy)),
         ]
-        text = tr("Edits from {time} were never saved.", time=when)
+        text = tr("Edits from {time} were never saved.", time=date_text(copy.time))
         self._shell.notify(text, "warning", choices, key=f"recovery {copy.file.name}")
 
     async def _restore(self, copy: recovery.Copy) -> None:
@@ -120,6 +116,6 @@ def set_aside(shell: Shell, files: Mapping[Path, bytes | None]) -> None:
         raise StudioError(
             ErrorCode.DOCUMENT, "No recovery copy could be kept: {error}", error=error
         ) from None
-    show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(folder))
+    show = partial(show_folder, folder)
     text = tr("The other version is kept in {folder}.", folder=folder)
     shell.notify(text, "info", [(tr("Show the folder"), show)], key="set-aside")

@@ -19,7 +19,8 @@ from studio.ui.kit.i18n import tr
 from studio.ui.kit.keyboard import keyboard
 from studio.ui.panels.console import ConsolePanel
 from studio.ui.run import consent
-from studio.ui.run.breakpoints import Breakpoints, BreakpointsPanel
+from studio.ui.run.breakpoints.keeping import Breakpoints
+from studio.ui.run.breakpoints.panel import BreakpointsPanel
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.controls import Controls
 from studio.ui.run.highlight import RunHighlight

@@ -41,8 +41,8 @@ class Editor(Shell):
         self.keys = KeysPanel(self)
         self.problems = ProblemsPanel(self)
         bars.fill(self, self.saving)
-        self.debugger = Debugger(self)
-        self.evals = Evals(self.debugger)
+        debugger = self.debugger = Debugger(self)
+        self.evals = Evals(debugger)
         # Choosing a first tab shows its region, so the user's layout is restored after that.
         self.restore_layout()
         if document.can(Capability.LOCAL_CODE) and (
@@ -51,14 +51,15 @@ class Editor(Shell):
             self.hide_palette()
         if document.can(Capability.LOCAL_CODE):
             self.fold_bottom()
-        self.remote = RemoteView(self)
-        self.following = Following(self, self.debugger.view)
+        self.remote = RemoteView(
+            self, debugger.rules, debugger.view, debugger.runs, self.canvas.fit
+        )
+        self.following = Following(self, debugger.view)
         if isinstance(document.target, DataFolder):
-            debugger = self.debugger
             self.recorded = RecordedView(self, debugger.view, debugger.runs, self.canvas.fit)
         if isinstance(document, AttachedDocument):
-            self.debugger.console.shows_command = document.launch.by_window
-            self.program = AttachedView(self.debugger, self.recorded.threads)
+            debugger.console.shows_command = document.launch.by_window
+            self.program = AttachedView(debugger, self.recorded.threads)
 
         for failure in document.kinds.failures:
             self.notify(failure, "error")

@@ -33,7 +33,7 @@ class Evals(QObject):
         if session.can(Ability.LOCAL_CODE):
             session.options = replace(session.options, record=recall("record", True))
             self.pins = Pins(shell, session, view, self.totals)
-            self.replay_commands = ReplayCommands(shell, rules, view, runs, self.pins)
+            ReplayCommands(shell, rules, view, runs, self.pins)
             shell.commands.add(*case_commands(rules, lambda: self.cases))
             shell.middle.add_tab("cases", tr("Cases"), lambda: self.cases, 40)
             shell.middle.add_tab("versions", tr("Versions"), lambda: self.versions, 50)

@@ -6,41 +6,40 @@ import os
 import re
 from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit
 
 from studio.core.errors import StudioError
 from studio.documents import new_project
 from studio.model.names import unique_name
 from studio.target import Target
-from studio.ui.kit.dialogs.base import Dialog, answered, choose_path
+from studio.ui.forms.pieces import labelled
+from studio.ui.kit.dialogs.base import Dialog, answered
+from studio.ui.kit.dialogs.form import with_browse
 from studio.ui.kit.i18n import tr, translated
-from studio.ui.kit.page import page_of
+from studio.ui.kit.page import Page
 from studio.ui.kit.preferences import remember
-from studio.ui.kit.theme import XS
-from studio.ui.kit.widgets import button, column, label, row, styled
+from studio.ui.kit.widgets import label, styled
 from studio.ui.run.consent import trust
 from studio.ui.workspace import recent
 
 
-async def create_project(parent: QWidget) -> Target | None:
-    dialog = _NewProject(parent)
+async def create_project(page: Page) -> Target | None:
+    dialog = _NewProject(page)
     return dialog.target if await answered(dialog) else None
 
 
 class _NewProject(Dialog):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, tr("New project"), width=520)
+    def __init__(self, page: Page) -> None:
+        super().__init__(page, tr("New project"), width=520)
         self.target: Target | None = None
         self._name = QLineEdit(tr("My agent"))
         self._name.setAccessibleName(tr("Name"))
         self._place = QLineEdit(str(recent.projects_folder()))
         self._place.setAccessibleName(tr("Location"))
         self._outcome = label(wrap=True)
-        browse = button(tr("Browse…"), lambda: page_of(self).spawn(self._browse()))
-        self.body.addLayout(column(label(tr("Name"), "field"), self._name, spacing=XS))
-        self.body.addLayout(
-            column(label(tr("Location"), "field"), row(self._place, browse), spacing=XS)
-        )
+        place = with_browse(page, self._place, lambda: self._folder().parent)
+        self.body.addLayout(labelled(tr("Name"), self._name))
+        self.body.addLayout(labelled(tr("Location"), place))
         self.body.addWidget(self._outcome)
         self.add_buttons(tr("Create"))
         for field in (self._name, self._place):
@@ -65,7 +64,3 @@ class _NewProject(Dialog):
 
     def _preview(self) -> None:
         styled(self._outcome, "hint").setText(tr("It goes in {folder}", folder=self._folder()))
-
-    async def _browse(self) -> None:
-        if folder := await choose_path(self, tr("Location"), self._folder().parent):
-            self._place.setText(str(folder))

@@ -12,6 +12,7 @@ from studio.model.records import Edge, Node, Note
 from studio.ui.canvas.drawing.wiring import along
 from studio.ui.canvas.editable import EditableDisplay
 from studio.ui.kit.i18n import tr
+from studio.ui.kit.keyboard import ENTER
 
 _BRIEF_FOCUS_LOSS = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
 
@@ -90,7 +91,7 @@ class _InlineEditor(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
-            entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+            entered = event.key() in ENTER
             if event.key() == Qt.Key.Key_Escape:
                 self._close()
                 return True

@@ -11,6 +11,7 @@ from studio.model.records import END, START, EdgeKind
 from studio.ui.canvas.canvas import Canvas
 from studio.ui.canvas.drawing.geometry import snapped
 from studio.ui.kit.i18n import tr
+from studio.ui.kit.keyboard import ENTER
 from studio.ui.kit.lists import EntryList, SearchBox, matching
 from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import column
@@ -71,7 +72,7 @@ class Palette(EntryList):
             self._add(pressed[0])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self._add_current()
         else:
             super().keyPressEvent(event)

@@ -33,7 +33,7 @@ class _Part(QWidget):
             self._field.editor.setPlaceholderText(
                 tr("Too large to show. Type a value to replace it.")
             )
-        self._shown = self._typed()
+        self._shown = self._field.typed()
         self._follows = QCheckBox(tr("Give back the draft of the run that asks"))
         self._follows.setChecked(bool(draft))
         # What is typed would count for nothing beside the draft.
@@ -49,16 +49,13 @@ class _Part(QWidget):
 
     def value(self) -> Any:
         try:
-            is_kept = self._typed() == self._shown
+            is_kept = self._field.typed() == self._shown
             if (value := self._value if is_kept else self._field.value()) is UNSET:
                 raise StudioError(ErrorCode.FORM, "An answer is empty. Fill it in, or remove it.")
         except StudioError:
             self.setFocus()
             raise
         return value
-
-    def _typed(self) -> tuple[str, int]:
-        return self._field.editor.text(), self._field.mode.currentIndex()
 
 
 class AnswerForm(QFrame):

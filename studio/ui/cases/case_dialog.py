@@ -21,7 +21,7 @@ from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import XL, M, S
 from studio.ui.kit.widgets import button, column, frame, row
 from studio.ui.values.expectation_form import ExpectationForm, KeptField
-from studio.ui.values.fields import UNSET, as_object, parse_json
+from studio.ui.values.fields import UNSET, as_object, naming, parse_json
 from studio.ui.workspace.shell import Shell
 
 T = TypeVar("T")
@@ -112,17 +112,9 @@ class _CaseDialog(FormDialog):
         """The case as it was typed. Raises `StudioError` if a part cannot be read."""
         changes: dict[str, Any] = {}
         for name, (editor, read) in self._parts.items():
-            try:
+            with naming(editor.accessibleName(), editor):
                 if editor.is_changed:
                     changes[name] = self._files.restore(read(editor.text()))
-            except StudioError as error:
-                editor.setFocus()
-                raise StudioError(
-                    ErrorCode.FORM,
-                    "{title}: {error}",
-                    title=editor.accessibleName(),
-                    error=error,
-                ) from None
         if changes.get("input", self._case.input) == "":
             raise StudioError(ErrorCode.FORM, "Give the case an input.")
         name = " ".join(self._name.text().split())

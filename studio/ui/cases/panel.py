@@ -8,9 +8,9 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import QFileSystemWatcher, Qt, QTimer
+from PySide6.QtCore import QFileSystemWatcher, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QSpinBox, QSplitter, QWidget
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from studio.core.errors import StudioError
 from studio.debugger.replay.recording import Recording
@@ -32,7 +32,17 @@ from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import banner
 from studio.ui.kit.table import Cell, Column, Table
 from studio.ui.kit.theme import XS, M, S
-from studio.ui.kit.widgets import ElidedLabel, EmptyState, button, clear, column, frame, label, row
+from studio.ui.kit.widgets import (
+    ElidedLabel,
+    EmptyState,
+    button,
+    clear,
+    column,
+    frame,
+    label,
+    row,
+    split,
+)
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.view import RunView
 from studio.ui.run.words import time_text
@@ -85,10 +95,7 @@ class CasesPanel(QWidget):
                 for act in (self._open, self._run_one, self._edit, self._remove)
             )
         )
-        self._split = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
-        self._split.addWidget(self.table)
-        self._split.addWidget(self.details)
-        self._split.setSizes([260, 200])
+        self._split = split(self.table, self.details, sizes=[260, 200], vertical=True)
         about = tr(
             "Save a run as a test, add a case, or import a table of inputs and expectations."
         )

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import asyncio
-import time
 from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSplitter, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from studio.core.errors import StudioError
 from studio.debugger.session import Session
@@ -22,8 +21,9 @@ from studio.ui.kit.feed.rows import Block, Caption, CardRow, Row
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.table import Cell, Column, Table
 from studio.ui.kit.theme import XS, M, S
-from studio.ui.kit.widgets import EmptyState, button, column, frame, label, row
+from studio.ui.kit.widgets import EmptyState, button, column, frame, label, row, split
 from studio.ui.run.view import RunView
+from studio.ui.run.words import date_text
 from studio.ui.workspace.shell import Shell
 
 _LINES = 120
@@ -55,10 +55,7 @@ class VersionsPanel(QWidget):
         name = button(tr("Name this version…"), lambda: shell.spawn(self._name(None)), "", "tag")
         bar = row(name, None, *self._chosen, spacing=XS + 2)
         bar.setContentsMargins(M, S, S, S)
-        self._split = QSplitter(handleWidth=1, childrenCollapsible=False)
-        self._split.addWidget(self.table)
-        self._split.addWidget(self.feed)
-        self._split.setSizes([330, 520])
+        self._split = split(self.table, self.feed, sizes=[330, 520])
         about = tr("Each run keeps the version that made it. Name one to find it again.")
         self._empty = EmptyState("clock-counter-clockwise", about)
         layout = column(frame(bar, "tab-strip"), spacing=0)
@@ -193,4 +190,4 @@ def _lines(change: VersionChange) -> list[str]:
 
 
 def _when(info: VersionInfo) -> Cell:
-    return Cell(time.strftime("%Y-%m-%d %H:%M", time.localtime(info.created)), "muted")
+    return Cell(date_text(info.created), "muted")

@@ -19,7 +19,7 @@ from studio.ui.run.commands import RunCommands
 from studio.ui.run.replies import reply_rows
 from studio.ui.run.view import Panel, RunView
 from studio.ui.run.words import name_list
-from studio.ui.values.fields import MessageBox
+from studio.ui.values.composing import MessageBox
 from studio.ui.values.outline import Outline
 from studio.ui.workspace.shell import Shell
 

@@ -23,7 +23,7 @@ from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.keyboard import keyboard
 from studio.ui.kit.notices import Level
-from studio.ui.run.breakpoints import Breakpoints
+from studio.ui.run.breakpoints.keeping import Breakpoints
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.view import RunView
 from studio.ui.values.shapes import clipped

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShortcut, QTextCharFormat, QTextCursor, QTextOption
-from PySide6.QtWidgets import QLineEdit, QSplitter, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.abilities import Ability
@@ -19,9 +19,10 @@ from studio.ui.code.stack import variable_columns
 from studio.ui.code.watches import Watches, recall_expressions, remember_expressions
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.i18n import tr, translated
+from studio.ui.kit.keyboard import ENTER
 from studio.ui.kit.table import Table
 from studio.ui.kit.theme import XS, S, color, mono_font, theme
-from studio.ui.kit.widgets import ElidedLabel, button, column, frame, row, styled, tip
+from studio.ui.kit.widgets import ElidedLabel, button, column, frame, row, split, styled, tip
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.view import Panel, RunView
 from studio.ui.run.words import step_number
@@ -56,7 +57,7 @@ class _Box(QLineEdit):
             back = self._back + (1 if key == Qt.Key.Key_Up else -1)
             self._back = max(0, min(back, len(self.history)))
             self.setText(self.history[-self._back] if self._back else self._unsent)
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and control:
+        elif key in ENTER and control:
             self.watch_requested.emit()
         elif key == Qt.Key.Key_Escape:
             self.cancel_requested.emit()
@@ -84,10 +85,7 @@ class EvaluatePanel(Panel):
         self.watches = Watches(shell, self._session)
         self.watches.changed.connect(self._show_watches)
         self.watches.changed.connect(self.evaluated)
-        parts = QSplitter(handleWidth=1, childrenCollapsible=False)
-        parts.addWidget(self._box_side())
-        parts.addWidget(self._watch_side())
-        parts.setSizes([420, 370])
+        parts = split(self._box_side(), self._watch_side(), sizes=[420, 370])
         self.setLayout(column(parts))
         self.setFocusProxy(self.box)
         self.scope = ElidedLabel("", "hint")

@@ -16,7 +16,7 @@ from studio.protocol.requests import Breakpoint
 from studio.ui.code.following import moves, outline
 from studio.ui.code.places import Places
 from studio.ui.kit.preferences import recall, remember
-from studio.ui.run.breakpoints import Breakpoints
+from studio.ui.run.breakpoints.keeping import Breakpoints
 from studio.ui.workspace.project_settings import setting_key
 from studio.ui.workspace.workspace import Workspace
 

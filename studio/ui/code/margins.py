@@ -14,7 +14,7 @@ from studio.ui.code.places import Places, Spot
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.widgets import tip
-from studio.ui.run.breakpoints import Breakpoints
+from studio.ui.run.breakpoints.keeping import Breakpoints
 from studio.ui.workspace.shell import Shell
 from studio.ui.workspace.sources import CodeField, Source
 

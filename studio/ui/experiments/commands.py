@@ -9,12 +9,11 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.debugger.repeats import execution_of, maker_of
+from studio.debugger.repeats import maker_of
 from studio.debugger.run_rules import RunRules
-from studio.debugger.threads.steps import NOW, Step
+from studio.debugger.threads.steps import Step
 from studio.evals.effects import known_effects
 from studio.experiments.experiment import Experiment
-from studio.model.places import place_that_ran
 from studio.ui.experiments.blame_dialog import BlameDialog
 from studio.ui.experiments.dialog import ExperimentDialog, Maker
 from studio.ui.experiments.expecting import offered_expectations
@@ -41,15 +40,11 @@ class Experiments(QObject):
         view.thread_opened.connect(self.cancel)
         shell.close_hooks.append(self._close)
 
-        def has_one_node() -> bool:
-            return len(shell.workspace.selection) == 1 and bool(shell.workspace.selected_paths())
-
         def on_step(name: str, text: str, run: Callable[[], object], glyph: str) -> Command:
             menu = "test/experiments"
-            return Command(name, text, run, menu, "", glyph, can_use_step, context="step")
-
-        def can_use_step() -> bool:
-            return rules.can_use_step
+            return Command(
+                name, text, run, menu, "", glyph, lambda: rules.can_use_step, context="step"
+            )
 
         shell.commands.add(
             on_step("run.times", tr("Run many times…"), self._repeat, "repeat"),
@@ -60,7 +55,7 @@ class Experiments(QObject):
                 self._repeat_node,
                 "test/experiments",
                 icon="repeat",
-                enabled=lambda: has_one_node() and can_use_step(),
+                enabled=lambda: shell.workspace.has_one_node() and rules.can_use_step,
                 context="node",
             ),
         )
@@ -82,12 +77,8 @@ class Experiments(QObject):
         await self._ask(RepeatDialog(self._shell, rules.session, branch, start, alone, offered))
 
     async def _repeat_node(self) -> None:
-        rules, workspace = self._rules, self._shell.workspace
-        assert rules.branch
-        ran = (task.place for task in reversed(rules.session.thread.tasks.values()))
-        place = place_that_ran(workspace.project, workspace.selected_paths()[0], ran)
-        index = rules.selected.index if rules.selected and rules.in_past else NOW
-        await self._repeat(execution_of(rules.branch, place, index).step, alone=True)
+        task = self._runs.execution_at(self._shell.workspace.selected_paths()[0])
+        await self._repeat(task.step, alone=True)
 
     async def _blame(self) -> None:
         session, branch = self._rules.session, self._rules.branch

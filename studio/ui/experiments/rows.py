@@ -11,7 +11,6 @@ from PySide6.QtGui import QPainter, QPen
 
 from studio.debugger.attachments import StandIns
 from studio.debugger.threads.steps import Branch, Step, TaskRun
-from studio.debugger.threads.values import Value, is_message
 from studio.experiments.results import DecidingStep, Outcome, Results
 from studio.protocol.packing import to_json
 from studio.ui.kit.feed.diff_rows import marked_pair
@@ -19,7 +18,7 @@ from studio.ui.kit.feed.rows import LINE, Block, Caption, CardRow, Row, RowActio
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import M, color, tint
 from studio.ui.run.words import branch_name, numbered
-from studio.ui.values.messages import LONG, SHORT, message_card, read_message
+from studio.ui.values.messages import LONG, SHORT, message_card, messages_in
 from studio.ui.values.outcomes import outcome_text, outcome_token, rate_token, share_text
 from studio.ui.values.shapes import opening
 
@@ -130,10 +129,8 @@ def _output_lines(results: Results, task: TaskRun) -> Iterator[str]:
     if task.error:
         yield results.thread.secrets().hide(translated(task.error.message))
     for key, value in results.output_of(task).items():
-        items = value if isinstance(value, list) else [value]
-        if items and all(map(is_message, items)):
-            for message in filter(None, (read_message(Value.holding(each)) for each in items)):
-                yield message_card(message, None).text
+        if messages := messages_in(value):
+            yield from (message_card(message, None).text for message in messages)
         else:
             value = StandIns().hide(value)
             yield f"{key}: {value if isinstance(value, str) else to_json(value)}"

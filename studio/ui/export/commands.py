@@ -6,9 +6,6 @@ import asyncio
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
-
 from studio.compiler.export import export_project, helpers_file
 from studio.core.errors import StudioError
 from studio.documents.outputs import Output, refuse_own_file
@@ -20,6 +17,7 @@ from studio.ui.export.package_dialog import export_package
 from studio.ui.export.picture import picture_of
 from studio.ui.kit.dialogs.base import ask
 from studio.ui.kit.i18n import tr
+from studio.ui.kit.widgets import show_folder
 from studio.ui.workspace.outputs import choose_output
 from studio.ui.workspace.shell import Shell
 
@@ -82,8 +80,7 @@ async def _beside(shell: Shell, file: Path) -> Output | None:
 
 
 def _announce(shell: Shell, output: Output, helpers: Output | None = None) -> None:
-    folder = QUrl.fromLocalFile(output.file.parent)
-    show = (tr("Show the folder"), lambda: QDesktopServices.openUrl(folder))
+    show = (tr("Show the folder"), partial(show_folder, output.file.parent))
     text = tr("Exported to {file}", file=output.file)
     if helpers:
         text = tr("Exported to {file}, with {helpers}", file=output.file, helpers=helpers.file.name)

@@ -7,8 +7,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from studio.compiler.files import outside_documents
@@ -26,13 +24,13 @@ from studio.core.text import lines
 from studio.documents.outputs import refuse_own_file
 from studio.evals.case_store import cases_to_ship
 from studio.model.adopt import copy_of
-from studio.ui.kit.code.editor import CodeEditor
+from studio.ui.forms.code_dialog import diff_view
 from studio.ui.kit.dialogs.base import Dialog, answered, choose_path
 from studio.ui.kit.dialogs.form import FormDialog, titled
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.theme import XS
-from studio.ui.kit.widgets import button, column, frame, label, row
+from studio.ui.kit.widgets import button, column, frame, label, row, show_folder
 from studio.ui.workspace.project_settings import setting_key
 from studio.ui.workspace.shell import Shell
 
@@ -156,7 +154,7 @@ async def _export(shell: Shell, dialog: _FolderDialog) -> None:
     kept = await asyncio.to_thread(export.write, overwrite)
     parts = [tr("Exported to {file}", file=export.destination), *export.package.notes]
     parts += [tr("Kept as you edited them: {files}", files=", ".join(kept))] * bool(kept)
-    show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(export.destination))
+    show = partial(show_folder, export.destination)
     notes = bool(export.package.notes)
     choices = [(tr("Show the folder"), show)]
     shell.notify(lines(parts), "warning" if notes else "success", choices, "export", not notes)
@@ -166,12 +164,7 @@ async def _overwrites(shell: Shell, conflict: Conflict) -> bool | None:
     """Whether the user wants the file overwritten. `None` cancels the whole export."""
     title = tr("{file} was edited by hand", file=conflict.path)
     dialog = Dialog(shell, title, tr("Overwriting it removes the red lines and adds the green."))
-    view = CodeEditor("diff")
-    view.setAccessibleName(tr("Difference"))
-    view.setReadOnly(True)
-    view.set_text(conflict.diff)
-    view.setMinimumSize(min(820, shell.width() - 140), min(380, shell.height() - 240))
-    dialog.body.addWidget(view, 1)
+    dialog.body.addWidget(diff_view(dialog, shell, conflict.diff), 1)
     overwrite = False
 
     def choose() -> None:

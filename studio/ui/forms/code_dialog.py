@@ -21,7 +21,7 @@ async def review_changes(parent: QWidget, diff: str) -> bool:
 def diff_view(dialog: Dialog, parent: QWidget, diff: str) -> CodeEditor:
     """A view of `diff`, for which the dialog is made large enough."""
     view = CodeEditor("diff")
-    view.setAccessibleName(dialog.windowTitle())
+    view.setAccessibleName(tr("Difference"))
     view.setReadOnly(True)
     view.set_text(diff)
     dialog.resize(min(900, parent.width() - 80), min(560, parent.height() - 60))

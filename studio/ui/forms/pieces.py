@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLayout, QPushButton, QVBoxLayout, QWidget
 
 from studio.model.kinds import Problem
@@ -25,6 +23,8 @@ from studio.ui.kit.widgets import (
     frame,
     label,
     row,
+    selectable,
+    show_folder,
     styled,
 )
 from studio.ui.workspace.looks import Look
@@ -131,12 +131,9 @@ def origin(record: Record) -> list[Part]:
         parts.append(frame(reason, "card"))
     if span := record.span:
         # This opens the folder, since some systems run a Python file that is opened.
-        folder = QUrl.fromLocalFile(Path(span.file).parent)
+        folder = Path(span.file).parent
         text = translated(place_text(span.file, span.line))
-        show = button(
-            tr("Show the folder"), lambda: QDesktopServices.openUrl(folder), "icon", "folder-open"
-        )
-        place = label(text, "hint", wrap=True)
-        place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        show = button(tr("Show the folder"), lambda: show_folder(folder), "icon", "folder-open")
+        place = selectable(text, "hint")
         parts.append(row(place, show))
     return parts

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
 from studio.core.errors import StudioError
@@ -39,6 +39,7 @@ from studio.ui.kit.widgets import (
     frame,
     label,
     row,
+    selectable,
 )
 
 _NAME = Field("name", "Name", placeholder="look_up_order")
@@ -223,8 +224,7 @@ class _AddDialog(Dialog):
 
         workspace = edits.workspace
         form = Form(Binding(workspace, workspace.graph, lambda: fields, lambda: values, write))
-        self._reason = label("", "bad", wrap=True)
-        self._reason.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._reason = selectable("", "bad")
         self.body.addWidget(form)
         self.body.addWidget(self._reason)
         self.add_buttons(tr("Add"))

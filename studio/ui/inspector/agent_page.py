@@ -6,7 +6,6 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from studio.documents.written import WrittenDocument
@@ -23,7 +22,7 @@ from studio.ui.inspector.agent_edits import AgentEdits
 from studio.ui.inspector.agent_lists import MiddlewareList, ToolList
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS, S
-from studio.ui.kit.widgets import ElidedLabel, Part, button, column, frame, label, row
+from studio.ui.kit.widgets import ElidedLabel, Part, button, column, frame, label, row, selectable
 from studio.ui.workspace.looks import Look
 from studio.ui.workspace.shell import Shell
 
@@ -95,9 +94,7 @@ def _read_only(info: AgentInfo, role: Role) -> Iterator[Part]:
 
 
 def _preview(text: str) -> QLabel:
-    shown = label(text[:2000], "preview", wrap=True)
-    shown.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    return shown
+    return selectable(text[:2000], "preview")
 
 
 class _TextField(QWidget):

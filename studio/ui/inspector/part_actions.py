@@ -7,7 +7,6 @@ from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 from shiboken6 import isValid
 
@@ -20,7 +19,7 @@ from studio.target import Target
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import Level, banner
 from studio.ui.kit.theme import S
-from studio.ui.kit.widgets import ElidedLabel, button, clear, column, frame, label, row
+from studio.ui.kit.widgets import ElidedLabel, button, clear, column, frame, label, row, selectable
 from studio.ui.workspace.shell import Shell
 from studio.ui.workspace.workspace import Workspace
 
@@ -131,8 +130,7 @@ class QueryTrial(PartAction):
             source = passage["source"]
             if "page" in passage:
                 source = tr("{source}, page {page}", source=source, page=passage["page"])
-            body = label(passage["text"], wrap=True)
-            body.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            body = selectable(passage["text"])
             title = row(ElidedLabel(source, role="hint"), label(str(passage["score"]), "hint"))
             title.setStretch(0, 1)
             self._outcome.addWidget(frame(column(title, body, margin=S), "card"))

@@ -27,7 +27,7 @@ from PySide6.QtWidgets import (
 
 PAUSE_SECONDS = 1.5
 _FIRST_TEXT = "first-text"
-_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _LEAVING = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab, Qt.Key.Key_Escape)
 _COMMAND = (
     Qt.KeyboardModifier.ControlModifier
@@ -81,7 +81,7 @@ class Keyboard(QObject):
         if (field := dialog.focusWidget()) and is_field(field):
             _note_first_text(field)
             for key in held:
-                if key.key() not in _ENTER:
+                if key.key() not in ENTER:
                     field.event(key)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -106,9 +106,9 @@ class Keyboard(QObject):
         if is_field(widget):
             breaks_line = isinstance(widget, QPlainTextEdit) and not hasattr(widget, "submitted")
             shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            if key in _ENTER and (event.modifiers() & _COMMAND or not (breaks_line or shifted)):
+            if key in ENTER and (event.modifiers() & _COMMAND or not (breaks_line or shifted)):
                 self.interrupt()
-            elif pressed and (character or key in (*_ENTER, Qt.Key.Key_Backspace)):
+            elif pressed and (character or key in (*ENTER, Qt.Key.Key_Backspace)):
                 self._typed(True)
             elif key == Qt.Key.Key_Escape:
                 self.interrupt()
@@ -126,7 +126,7 @@ class Keyboard(QObject):
             # A letter means nothing to a button, so the space after it is part of a sentence.
             if not (self.is_typing or (character and key != Qt.Key.Key_Space)):
                 return False
-            if not (character or key in _ENTER):
+            if not (character or key in ENTER):
                 return False
         elif not (self._stray and self.is_typing):
             return False

@@ -111,6 +111,14 @@ class SearchBox(QLineEdit):
             super().keyPressEvent(event)
 
 
+def draw_selection(painter: QPainter, option: QStyleOptionViewItem) -> None:
+    selected = option.state & QStyle.StateFlag.State_Selected
+    if selected or option.state & QStyle.StateFlag.State_MouseOver:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(color("selection" if selected else "hover"))
+        painter.drawRoundedRect(QRectF(option.rect), 6, 6)
+
+
 class _EntryDelegate(QStyledItemDelegate):
     def __init__(self, view: EntryList, height: int) -> None:
         super().__init__(view)
@@ -126,11 +134,7 @@ class _EntryDelegate(QStyledItemDelegate):
             heading = box.adjusted(6, S, 0, 0)
             draw_text(painter, heading, entry.title.upper(), font(10, 600), color("muted"))
             return
-        selected = option.state & QStyle.StateFlag.State_Selected
-        if selected or option.state & QStyle.StateFlag.State_MouseOver:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(color("selection" if selected else "hover"))
-            painter.drawRoundedRect(box, 6, 6)
+        draw_selection(painter, option)
         tile = QRectF(box.left() + 5, box.center().y() - 12, 24, 24)
         if entry.token:
             draw_tile(painter, entry.glyph, tile, entry.token)

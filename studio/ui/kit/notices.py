@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Literal
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS, M, S
-from studio.ui.kit.widgets import Glyph, button, column, frame, label, row
+from studio.ui.kit.widgets import Glyph, button, column, frame, row, selectable
 
 Level = Literal["info", "success", "warning", "error"]
 Choice = tuple[str, Callable[[], object]]
@@ -31,8 +31,7 @@ _LONGEST = 1200
 def banner(text: str, level: Level, *controls: QWidget) -> QFrame:
     """A message in its level's colour, for use inside a panel."""
     text = translated(text)
-    message = label(text if len(text) < _LONGEST else f"{text[:_LONGEST]}…", wrap=True)
-    message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    message = selectable(text if len(text) < _LONGEST else f"{text[:_LONGEST]}…")
     layout = row(Glyph(*LEVELS[level]), message, *controls)
     layout.setStretch(1, 1)
     layout.setContentsMargins(M, S, S, S)

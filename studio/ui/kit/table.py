@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from studio.ui.kit.keyboard import ENTER
 from studio.ui.kit.theme import S, color, draw_glyph, font
 from studio.ui.kit.widgets import ModelIndex, draw_text, tip
 
@@ -103,7 +104,7 @@ class Table(QTableView):
         self._quiet = False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self.opened.emit()
         else:
             super().keyPressEvent(event)

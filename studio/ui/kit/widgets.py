@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, QTimer, QUrl
+from PySide6.QtGui import (
+    QColor,
+    QDesktopServices,
+    QFont,
+    QFontMetricsF,
+    QPainter,
+    QPaintEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -21,6 +30,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QScrollArea,
+    QSplitter,
     QVBoxLayout,
     QWidget,
 )
@@ -63,6 +73,13 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     result.setText(text)
     if wrap:
         result.setMinimumWidth(1)  # One long word must not widen its panel.
+    return result
+
+
+def selectable(text: str, role: str = "") -> QLabel:
+    """A label that wraps, and whose text can be selected."""
+    result = label(text, role, wrap=True)
+    result.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return result
 
 
@@ -136,6 +153,16 @@ def frame(layout: QLayout, role: str = "") -> QFrame:
     return result
 
 
+def split(*parts: QWidget, sizes: Sequence[int] = (), vertical: bool = False) -> QSplitter:
+    orientation = Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal
+    splitter = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
+    for part in parts:
+        splitter.addWidget(part)
+    if sizes:
+        splitter.setSizes(list(sizes))
+    return splitter
+
+
 def add_gradually(owner: QWidget, parts: Iterator[QWidget], at_once: int) -> None:
     """Add to a widget's layout a few parts in each frame, since making many would stall."""
     layout = owner.layout()
@@ -172,6 +199,10 @@ def discard(widget: QWidget) -> None:
             inner.removeWidget(widget)
     widget.hide()
     widget.deleteLater()
+
+
+def show_folder(folder: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
 
 
 def draw_text(

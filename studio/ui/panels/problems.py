@@ -14,6 +14,7 @@ from studio.model.kinds import Problem
 from studio.notebooks.cells import line_name
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr, translated
+from studio.ui.kit.keyboard import ENTER
 from studio.ui.kit.notices import LEVELS
 from studio.ui.kit.theme import M, S, icon
 from studio.ui.kit.widgets import (
@@ -130,7 +131,7 @@ class _ProblemLine(QFrame):
         self._open()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+        if event.key() in (*ENTER, Qt.Key.Key_Space):
             self._open()
         else:
             super().keyPressEvent(event)

@@ -22,7 +22,7 @@ from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.theme import XS, S
 from studio.ui.kit.widgets import ElidedLabel, button, clear, column, frame, label, row, tip
 from studio.ui.remote.thread_list import ThreadList
-from studio.ui.run.breakpoints import Breakpoints
+from studio.ui.run.breakpoints.keeping import Breakpoints
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.view import RunView
 from studio.ui.workspace.shell import Shell

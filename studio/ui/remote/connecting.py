@@ -17,13 +17,12 @@ from studio.documents.read_only.codeless import open_remote
 from studio.protocol.addresses import Address, address_of
 from studio.target import Target, is_url
 from studio.ui.kit.commands import Command
-from studio.ui.kit.dialogs.base import answered, choose_path
-from studio.ui.kit.dialogs.form import FormDialog, titled
+from studio.ui.kit.dialogs.base import answered
+from studio.ui.kit.dialogs.form import FormDialog, titled, with_browse
 from studio.ui.kit.dialogs.picker import pick_graph
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.page import Page
 from studio.ui.kit.preferences import recall, remember
-from studio.ui.kit.widgets import button, frame, row
 from studio.ui.remote.debug_command import debug_command
 from studio.ui.remote.view import RemoteView
 from studio.ui.remote.window import DocumentWindow
@@ -53,10 +52,9 @@ class AddressDialog(FormDialog):
         self.secret = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
         self.secret.setAccessibleName(secret)
         self.secret.setPlaceholderText(tr("If one is needed. It is not stored."))
-        line = row(self.place)
-        if not is_server:
-            line.addWidget(button(tr("Browse…"), lambda: page.spawn(self._browse())))
-        self.form.addWidget(titled(name, frame(line)))
+        filters = f"SQLite (*.sqlite *.sqlite3 *.db);;{tr('All files')} (*)"
+        place = self.place if is_server else with_browse(page, self.place, Path.cwd, filters)
+        self.form.addWidget(titled(name, place))
         self.form.addWidget(titled(secret, self.secret))
         self._go = self.offer(tr("Attach") if is_server else tr("Open"), self._connect)
         self.place.setFocus()
@@ -78,11 +76,6 @@ class AddressDialog(FormDialog):
                     self._password = address.password
                 else:
                     self.secret.setText(address.password)
-
-    async def _browse(self) -> None:
-        filters = f"SQLite (*.sqlite *.sqlite3 *.db);;{tr('All files')} (*)"
-        if file := await choose_path(self, tr("Open a database"), Path.cwd(), filters):
-            self.place.setText(str(file))
 
     def _address(self) -> Address:
         self._hide_password()

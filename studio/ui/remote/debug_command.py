@@ -13,13 +13,13 @@ from studio.core.secrets import Secrets
 from studio.documents import Document
 from studio.documents.read_only.attached import AttachedDocument
 from studio.protocol.attached import Launch
-from studio.ui.kit.dialogs.base import answered, ask, choose_path
-from studio.ui.kit.dialogs.form import FormDialog, titled
+from studio.ui.kit.dialogs.base import answered, ask
+from studio.ui.kit.dialogs.form import FormDialog, titled, with_browse
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.page import Page
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.theme import XS, mono_font
-from studio.ui.kit.widgets import button, column, frame, row
+from studio.ui.kit.widgets import column, frame
 from studio.ui.remote.window import DocumentWindow
 
 _NAMED_VALUE = re.compile(r"""([\w-]+)(?==["']?([^\s"']+))|--([\w-]+)(?=\s+["']?([^\s"']+))""")
@@ -35,7 +35,7 @@ class CommandDialog(FormDialog):
         self.line.setAccessibleName(tr("Command"))
         self.folder = QLineEdit(recall("command/folder", str(Path.cwd())))
         self.folder.setAccessibleName(tr("Folder"))
-        browse = button(tr("Browse…"), lambda: page.spawn(self._browse()))
+        browse = with_browse(page, self.folder, lambda: Path(self.folder.text()))
         self._waits = {
             "failure": QCheckBox(tr("At a failed pytest test")),
             "exit": QCheckBox(tr("At its exit")),
@@ -45,16 +45,12 @@ class CommandDialog(FormDialog):
             box.setChecked(recall(f"command/{name}", False))
         shell = tr("A shell runs it, with the editor’s environment.")
         self.form.addWidget(titled(tr("Command"), self.line, help_text=shell))
-        self.form.addWidget(titled(tr("Folder"), frame(row(self.folder, browse))))
+        self.form.addWidget(titled(tr("Folder"), browse))
         waits = frame(column(*self._waits.values(), spacing=XS))
         self.form.addWidget(titled(tr("Keep it alive, so that its runs can be forked"), waits))
         self.offer(tr("Debug"), self._accept)
         self.line.setFocus()
         self.line.selectAll()
-
-    async def _browse(self) -> None:
-        if folder := await choose_path(self, tr("Folder"), Path(self.folder.text())):
-            self.folder.setText(str(folder))
 
     async def _accept(self) -> bool:
         line, folder = self.line.text().strip(), os.path.expanduser(self.folder.text().strip())  # noqa: PTH111

@@ -8,8 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import cast
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QObject
 
 from studio.core.errors import StudioError
 from studio.debugger.backends.data_folder import DataFolderBackend
@@ -34,8 +33,8 @@ class RecordedView(QObject):
         self._shell, self._view, self._runs, self._fit_canvas = shell, view, runs, fit_canvas
         self._session = view.session
         self._drawn = "", 0.0, 0
+        """The version and the time of the run on the canvas, and how many agents were built."""
         self._shape: GraphInfo | None = None
-        """The hash of the version on the canvas."""
         self._opening: asyncio.Task[None] | None = None
         document, commands = shell.workspace.document, shell.commands
         place, shut = str(document.target.data_folder), tr("Close the data folder")
@@ -57,19 +56,11 @@ class RecordedView(QObject):
             )
         )
         self.threads.actions_column.addWidget(commands.button("thread.adopt", ""))
-        direct = Qt.FindChildOption.FindDirectChildrenOnly
-        for widget in shell.left.findChildren(QWidget, options=direct):
-            widget.hide()
-        layout = shell.left.layout()
-        assert layout
-        layout.addWidget(self.threads)
-        shell.left.show()
-        shell.resize_left(WIDTH)
+        shell.replace_palette(self.threads, WIDTH)
         shell.right.hide_tabs(["memory"])
         shell.bottom.hide_tabs(["problems"])
         shell.right.show_tab("state")
-        commands.add(Command("remote.refresh", tr("Refresh"), self.refresh, "thread/threads"))
-        commands.table["thread.find"] = replace(commands.table["thread.find"], run=self._search)
+        self.threads.take_over_commands(shell)
         view.changed.connect(self._draw)
         view.thread_opened.connect(self._follow)
         shell.close_hooks.append(self._stop)
@@ -114,10 +105,6 @@ class RecordedView(QObject):
         if self._opening:
             self._opening.cancel()
         self._opening = self._shell.spawn(self._runs.open_thread(thread_id))
-
-    def _search(self) -> None:
-        self._shell.left.show()
-        self.threads.setFocus()
 
     async def _close(self) -> None:
         await cast(DocumentWindow, self._shell.window()).close_document()

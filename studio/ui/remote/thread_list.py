@@ -4,25 +4,28 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QRectF, QSize, QTimer, Signal
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from studio.core.errors import StudioError
 from studio.debugger.backends.remote.connection import ThreadPage
 from studio.debugger.threads.history import ThreadInfo
 from studio.protocol.addresses import Address
+from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr
-from studio.ui.kit.lists import Entry, EntryList, SearchBox
+from studio.ui.kit.lists import Entry, EntryList, SearchBox, draw_selection
 from studio.ui.kit.notices import banner
 from studio.ui.kit.page import Page
 from studio.ui.kit.theme import S, color, font
 from studio.ui.kit.widgets import (
     ElidedLabel,
     Glyph,
+    ModelIndex,
     button,
     clear,
     column,
@@ -33,10 +36,10 @@ from studio.ui.kit.widgets import (
     tip,
 )
 from studio.ui.run.threads import look, when
+from studio.ui.workspace.shell import Shell
 
 PAGE = 50
 WIDTH = 270
-_Index = QModelIndex | QPersistentModelIndex
 Act = Callable[[], Coroutine[Any, Any, None]]
 ReadPage = Callable[[str, int, int], Awaitable[ThreadPage]]
 """It takes the text to search for, a limit and an offset."""
@@ -69,6 +72,7 @@ class ThreadList(QWidget):
     ) -> None:
         super().__init__()
         self._page, self._read_page = page, read
+        self._refresh = refresh
         self._offset = 0
         self._reading: asyncio.Task[None] | None = None
         self._current = ""
@@ -95,6 +99,17 @@ class ThreadList(QWidget):
         layout = column(head, self.search, self._problem, self.entries, pager, self.actions_column)
         self.setLayout(layout)
         self.setFocusProxy(self.search)
+
+    def take_over_commands(self, shell: Shell) -> None:
+        """Where these are the document's own threads, the menu searches and refreshes them."""
+
+        def search() -> None:
+            shell.left.show()
+            self.setFocus()
+
+        commands = shell.commands
+        commands.add(Command("remote.refresh", tr("Refresh"), self._refresh, "thread/threads"))
+        commands.table["thread.find"] = replace(commands.table["thread.find"], run=search)
 
     def read(self, offset: int | None = None) -> None:
         """Show the page that begins here; by default the same one again."""
@@ -160,17 +175,13 @@ class _TwoLines(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
         return QSize(100, 44)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         entry, box = self._view.entries[index.row()], QRectF(option.rect)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        selected = option.state & QStyle.StateFlag.State_Selected
-        if selected or option.state & QStyle.StateFlag.State_MouseOver:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(color("selection" if selected else "hover"))
-            painter.drawRoundedRect(box, 6, 6)
+        draw_selection(painter, option)
         draw_tile(painter, entry.glyph, QRectF(box.left() + 5, box.top() + 10, 24, 24), entry.token)
         draw_text(painter, box.adjusted(38, 4, -S, -22), entry.title, font(), color("text"))
         draw_text(painter, box.adjusted(38, 22, -S, -5), entry.detail, font(11), color("muted"))

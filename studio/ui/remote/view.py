@@ -4,25 +4,23 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from dataclasses import replace
-from typing import Any, Protocol, cast
+from collections.abc import Callable
+from typing import cast
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QPushButton
 
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.backends.opening import open_backend
 from studio.debugger.backends.remote.backend import RemoteBackend
 from studio.debugger.backends.remote.copying import copy_thread
 from studio.debugger.run_rules import RunRules
-from studio.debugger.session import Session
 from studio.debugger.threads.history import ThreadInfo
 from studio.documents import locate, open_document
 from studio.protocol.events import Event, RunEnded, RunStarted
-from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.base import choose_path
 from studio.ui.kit.i18n import tr
-from studio.ui.kit.widgets import button
+from studio.ui.kit.widgets import button, discard
 from studio.ui.remote.blocking import blocked
 from studio.ui.remote.thread_list import WIDTH, ThreadList, heading_of
 from studio.ui.remote.window import DocumentWindow
@@ -32,35 +30,26 @@ from studio.ui.workspace import recent
 from studio.ui.workspace.shell import Shell
 
 
-class EditorParts(Protocol):
-    """The parts of the editor through which remote threads are shown."""
-
-    @property
-    def canvas(self) -> Any: ...
-
-    @property
-    def debugger(self) -> Any: ...
-
-
 class RemoteView(QObject):
     """Lists remote threads: a database's beside a project's own, or those of the open document."""
 
-    def __init__(self, editor: EditorParts) -> None:
-        debugger = editor.debugger
-        super().__init__(debugger.shell)
-        self._shell: Shell = debugger.shell
-        self._rules: RunRules = debugger.rules
-        self._view: RunView = debugger.view
-        self._runs: RunCommands = debugger.runs
-        self._fit_canvas = editor.canvas.fit
-        self._session: Session = self._rules.session
-        session = self._session
+    def __init__(
+        self,
+        shell: Shell,
+        rules: RunRules,
+        view: RunView,
+        runs: RunCommands,
+        fit_canvas: Callable[[], None],
+    ) -> None:
+        super().__init__(shell)
+        self._shell, self._rules, self._view, self._runs = shell, rules, view, runs
+        self._fit_canvas = fit_canvas
+        session = self._session = rules.session
         self.threads: ThreadList | None = None
         self._backend: RemoteBackend | None = None
         """The backend whose threads are listed."""
         self._copy: QPushButton | None = None
         self._opening: asyncio.Task[None] | None = None
-        self._hidden: list[QWidget] = []
         self._left_width = 0
         self._view.thread_opened.connect(self._follow)
         self._shell.close_hooks.append(self._close_list)
@@ -86,11 +75,9 @@ class RemoteView(QObject):
     def browse(self, backend: RemoteBackend) -> None:
         """List a backend's threads in place of the node palette."""
         shell = self._shell
-        self._remove_list()
-        if not self._hidden:
-            direct = Qt.FindChildOption.FindDirectChildrenOnly
-            self._hidden = shell.left.findChildren(QWidget, options=direct)
+        if self.threads is None:
             self._left_width = shell.left.width()
+        self._remove_list()
         self._backend = backend
         heading, read = heading_of(backend.address), backend.connection.threads
         self.threads = ThreadList(shell, heading, read, self.refresh, self.close)
@@ -100,13 +87,7 @@ class RemoteView(QObject):
             text = tr("Copy into a project…") if self._is_own else tr("Copy into this project")
             self._copy = button(text, lambda: shell.spawn(self._copy_thread()), "primary", "copy")
             self.threads.actions_column.addWidget(self._copy)
-        for widget in self._hidden:
-            widget.hide()
-        layout = shell.left.layout()
-        assert layout
-        layout.addWidget(self.threads)
-        shell.left.show()
-        shell.resize_left(max(self._left_width, WIDTH))
+        shell.replace_palette(self.threads, max(self._left_width, WIDTH))
         self.threads.read()
         self._follow()
 
@@ -128,32 +109,25 @@ class RemoteView(QObject):
             await cast(DocumentWindow, self._shell.window()).close_document()
             return
         await self._close_list()
-        for widget in self._hidden:
-            widget.show()
-        self._hidden = []
+        self._shell.restore_palette()
         if self._session.thread_backend.address:
             await self._runs.open_thread()
 
     def _take_over(self, backend: RemoteBackend) -> None:
-        shell, commands = self._shell, self._shell.commands
+        shell = self._shell
         can_run = self._session.can(Ability.RUN)
         shell.middle.hide_tabs(["python"])
         shell.right.hide_tabs(["inspector", "memory"])
         shell.bottom.hide_tabs(["problems", "console", "trace"])
         shell.bottom.hide_tabs([] if can_run else ["breakpoints"])
         shell.right.show_tab("state")
-        commands.add(Command("remote.refresh", tr("Refresh"), self.refresh, "thread/threads"))
-        commands.table["thread.find"] = replace(commands.table["thread.find"], run=self._search)
         self._view.heard.connect(self._on_events)
         shell.workspace.path_changed.connect(self._block)
         self.browse(backend)
+        assert self.threads
+        self.threads.take_over_commands(shell)
         if can_run:
             shell.spawn(self._session.load())
-
-    def _search(self) -> None:
-        if self.threads:
-            self._shell.left.show()
-            self.threads.setFocus()
 
     def _on_events(self, events: list[Event]) -> None:
         changed = any(isinstance(event, RunStarted | RunEnded) for event in events)
@@ -220,8 +194,7 @@ class RemoteView(QObject):
             self._opening.cancel()
         if self.threads:
             self.threads.stop()
-            self.threads.hide()
-            self.threads.deleteLater()
+            discard(self.threads)
         if self._backend and not self._is_own:
             self._backend.close()
         self._backend = self.threads = self._copy = self._opening = None

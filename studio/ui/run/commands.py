@@ -9,8 +9,10 @@ from typing import Any, TypeVar
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
+from studio.debugger.repeats import execution_of
 from studio.debugger.run_rules import RunAction, RunRules
-from studio.debugger.threads.steps import Step
+from studio.debugger.threads.steps import NOW, Step, TaskRun
+from studio.model.places import place_that_ran
 from studio.protocol.events import Event, RunStarted
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.requests import LineStep, Pace, StateEdit
@@ -21,7 +23,7 @@ from studio.ui.kit.notices import banner
 from studio.ui.run.consent import ask_trust
 from studio.ui.run.fork_questions import choose_repairs, may_remake, may_repeat
 from studio.ui.run.input_dialog import InputDialog
-from studio.ui.run.settings import ask_options
+from studio.ui.run.options_form import ask_options
 from studio.ui.run.view import RunView
 from studio.ui.workspace.project_settings import with_remembered
 from studio.ui.workspace.shell import Shell
@@ -157,6 +159,15 @@ class RunCommands:
         return await may_repeat(self._shell, self._session.thread, step) and await self.start(
             lambda fixes: self._session.fork(step, edits, pace, fixes, keep_routes), bool(edits)
         )
+
+    def execution_at(self, card: NodePath) -> TaskRun:
+        """If a card's node ran several times, the shown step decides which execution is meant."""
+        rules = self._rules
+        assert rules.branch
+        index = rules.selected.index if rules.selected and rules.in_past else NOW
+        ran = (task.place for task in reversed(rules.session.thread.tasks.values()))
+        place = place_that_ran(self._shell.workspace.project, card, ran)
+        return execution_of(rules.branch, place, index)
 
     async def step_back(self) -> None:
         session, move = self._session, self._rules.for_step_back()

@@ -15,7 +15,7 @@ from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import S, icon
 from studio.ui.kit.widgets import ElidedLabel, Glyph, button, caption, tip
 from studio.ui.run import settings
-from studio.ui.run.breakpoints import Breakpoints
+from studio.ui.run.breakpoints.keeping import Breakpoints
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.editing import StateEditor
 from studio.ui.run.highlight import RunHighlight
@@ -161,8 +161,7 @@ class Controls(QObject):
     def _others(self, points: Breakpoints, highlighter: RunHighlight) -> list[Command]:
         runs, rules, chosen = self._runs, self._rules, self._workspace.selected_paths
 
-        def one() -> bool:
-            return len(self._workspace.selection) == 1 and bool(chosen())
+        one = self._workspace.has_one_node
 
         def on_node(
             name: str,

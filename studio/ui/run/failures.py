@@ -26,7 +26,18 @@ from studio.protocol.remote import Disconnected
 from studio.protocol.requests import failure_of
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS, M, S
-from studio.ui.kit.widgets import ElidedLabel, Glyph, button, column, frame, label, row, styled, tip
+from studio.ui.kit.widgets import (
+    ElidedLabel,
+    Glyph,
+    button,
+    column,
+    frame,
+    label,
+    row,
+    selectable,
+    styled,
+    tip,
+)
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.consent import set_interpreter
 from studio.ui.run.settings import add_key, edit_settings
@@ -168,9 +179,7 @@ def _layout(title: str, message: str, *links: QWidget) -> QVBoxLayout:
     heading.setStretch(1, 1)
     layout = column(heading, margin=M)
     if message:
-        text = label(clipped(translated(message), 1500), wrap=True)
-        text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        layout.addWidget(text)
+        layout.addWidget(selectable(clipped(translated(message), 1500)))
     layout.addLayout(column(*links, spacing=XS))
     return layout
 

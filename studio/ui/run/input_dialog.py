@@ -21,8 +21,9 @@ from studio.ui.kit.dialogs.form import FormDialog
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.notices import banner
 from studio.ui.kit.widgets import button, label
-from studio.ui.run.settings import OptionsForm
-from studio.ui.values.fields import UNSET, Composer, JsonField, parse_json
+from studio.ui.run.options_form import OptionsForm
+from studio.ui.values.composing import Composer
+from studio.ui.values.fields import UNSET, JsonField, parse_json
 from studio.ui.values.schema_form import SchemaForm
 from studio.ui.values.shapes import whole
 from studio.ui.workspace.shell import Shell

@@ -1,4 +1,4 @@
-"""What a run needs beside its input: context, config, a limit, an interpreter and an entry."""
+"""The dialogs for a run's settings, the port for an IDE, and a missing key."""
 
 from __future__ import annotations
 
@@ -7,139 +7,28 @@ import os
 import shutil
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.core.secrets import holds_secret, names_secret
-from studio.debugger.api_keys import ApiKey, environment, save_key
+from studio.debugger.api_keys import ApiKey, save_key
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.breakpoints import condition_problem
 from studio.debugger.program import find_python
 from studio.debugger.session import Session
 from studio.documents import Capability
-from studio.protocol.loading import DemoCall
 from studio.target import Target
-from studio.ui.kit.dialogs.base import Dialog, answered, choose_path
-from studio.ui.kit.dialogs.form import FormDialog, titled
-from studio.ui.kit.i18n import tr, translated
+from studio.ui.kit.dialogs.base import Dialog, answered
+from studio.ui.kit.dialogs.form import FormDialog, titled, with_browse
+from studio.ui.kit.i18n import tr
 from studio.ui.kit.page import Page
 from studio.ui.kit.preferences import recall, remember
-from studio.ui.kit.theme import XS, M
-from studio.ui.kit.widgets import button, column, frame, label, row, styled
+from studio.ui.kit.theme import XS
+from studio.ui.kit.widgets import column, label, styled
 from studio.ui.run.consent import set_interpreter, set_live_tokens
-from studio.ui.values.fields import UNSET, JsonField, Schema, SecretField, as_object
-from studio.ui.values.schema_form import SchemaForm
-from studio.ui.workspace.project_settings import remember_values, remembered_values, with_remembered
+from studio.ui.run.options_form import OptionsForm
+from studio.ui.values.fields import UNSET, SecretField
 from studio.ui.workspace.shell import Shell
-
-
-class OptionsForm(QWidget):
-    submitted = Signal()
-
-    def __init__(
-        self, session: Session, context_schema: Schema | None, demo: DemoCall | None = None
-    ) -> None:
-        """A `demo` fills in what the user has neither given nor had remembered."""
-        super().__init__()
-        self._session, options = session, with_remembered(session.target, session.options)
-        self._ticks: dict[tuple[str, str], QCheckBox] = {}
-        """By kind and name. The empty name stands for all the values in a JSON box."""
-        unsaved = tr("not stored with the run")
-        self._context: SchemaForm | JsonField
-        self._config = JsonField(tr("Config values"), '{"user_id": "ada"}')
-        self._limit = QSpinBox(minimum=1, maximum=10**9, value=options.max_steps)
-        self._limit.setAccessibleName(tr("Step limit"))
-        more = column(
-            titled(tr("Config values"), self._config, unsaved, control=self._tick("config")),
-            titled(tr("Step limit"), self._limit, tr("a run pauses after this many steps")),
-            spacing=M,
-        )
-        self.more = frame(more)
-        layout = column(self.more, spacing=M)
-        if context_schema:
-            self._context = SchemaForm(context_schema, tr("Context"), beside=self._context_tick)
-            heading = label(f"{tr('Context').upper()}  ·  {unsaved}", "heading")
-            whole = [] if self._context.fields else [self._tick("context")]
-            layout.insertLayout(0, column(heading, *whole, self._context))
-        else:
-            self._context = JsonField(tr("Context"), '{"user_id": "ada"}')
-            tick = self._tick("context")
-            more.insertWidget(0, titled(tr("Context"), self._context, unsaved, control=tick))
-        context = options.context or (demo and demo.context)
-        config = options.config or (demo and demo.config)
-        self.has_more = bool(config or (context and not context_schema))
-        """It has values under `more`, which the user should see before they are used."""
-        for form, values in ((self._context, context), (self._config, config)):
-            form.set_value(values or UNSET)
-            form.submitted.connect(self.submitted)
-        self.setLayout(layout)
-
-    def apply(self, asked_again: bool = False) -> None:
-        """If a stored run has `asked_again` for its context, an empty form means the defaults."""
-        context = _named(tr("Context"), self._context)
-        config = _named(tr("Config values"), self._config)
-        kept = {
-            "context": self._ticked("context", context),
-            "config": self._ticked("config", config),
-        }
-        for kind, values in kept.items():
-            remember_values(self._session.target, kind, values)
-        has_defaults = isinstance(self._context, SchemaForm) and self._context.defaults
-        given = context if context or (asked_again and has_defaults) else None
-        session, limit = self._session, self._limit.value()
-        session.options = replace(
-            session.options, context=given, config=config or None, max_steps=limit
-        )
-
-    def _tick(self, kind: str, name: str = "") -> QCheckBox:
-        kept = remembered_values(self._session.target, kind)
-        tick = self._ticks[kind, name] = QCheckBox(tr("Remember"))
-        tick.setAccessibleName(tr("Remember {name}", name=name or kind))
-        tick.setToolTip(tr("Keep it in your own settings, outside the project."))
-        tick.setChecked(name in kept if name else bool(kept))
-        return tick
-
-    def _context_tick(self, name: str, schema: Schema) -> QCheckBox | None:
-        is_number = schema.get("type") in ("integer", "number", "boolean")
-        is_key = schema.get("format") == "password" or (names_secret(name) and not is_number)
-        return None if is_key else self._tick("context", name)
-
-    def _ticked(self, kind: str, values: dict[str, Any]) -> dict[str, Any]:
-        on = {name for (of, name), tick in self._ticks.items() if of == kind and tick.isChecked()}
-        chosen = {name: value for name, value in values.items() if on & {name, ""}}
-        env = {**os.environ, **environment(self._session.target)} if chosen else {}
-        for name, value in chosen.items():
-            if holds_secret(name, value, env):
-                raise StudioError(
-                    ErrorCode.FORM,
-                    "“{name}” looks like a key, and keys are not remembered. Untick Remember.",
-                    name=name,
-                )
-        return chosen
-
-
-def _named(title: str, form: SchemaForm | JsonField) -> dict[str, Any]:
-    try:
-        return as_object(form.value())
-    except StudioError as error:
-        raise StudioError(ErrorCode.FORM, "{title}: {error}", title=title, error=error) from None
-
-
-async def ask_options(page: Page, session: Session, reason: StudioError) -> bool:
-    """Ask for the context or config that a stored run had."""
-    dialog = FormDialog(page, tr("Before the run goes on"), translated(reason))
-    options = OptionsForm(session, session.info.context_schema if session.info else None)
-
-    async def apply() -> bool:
-        options.apply(asked_again=True)
-        return True
-
-    dialog.form.addWidget(options)
-    options.submitted.connect(dialog.offer(tr("Continue"), apply).click)
-    return await answered(dialog)
 
 
 async def edit_settings(shell: Shell, session: Session) -> None:
@@ -151,10 +40,6 @@ async def edit_settings(shell: Shell, session: Session) -> None:
     live_tokens = QCheckBox(tr("Live tokens"))
     live_tokens.setChecked(session.options.live_tokens)
     chosen_entry = target.entry
-
-    async def browse() -> None:
-        if path := await choose_path(dialog, tr("Python interpreter"), target.folder, "*"):
-            python.setText(str(path))
 
     async def apply() -> bool:
         nonlocal chosen_entry
@@ -175,7 +60,7 @@ async def edit_settings(shell: Shell, session: Session) -> None:
     if workspace.document.can(Capability.ENTRY):
         about = tr("A name in the file, or a Python expression that makes the graph.")
         dialog.form.addWidget(titled(tr("Entry"), entry, help_text=about))
-    picker = frame(row(python, button(tr("Browse…"), lambda: shell.spawn(browse()))))
+    picker = with_browse(shell, python, lambda: target.folder, "*")
     dialog.form.addWidget(titled(tr("Python interpreter"), picker, tr("found by itself if empty")))
     dialog.form.addWidget(options)
     if not target.is_project and session.can(Ability.LOCAL_CODE):

@@ -9,7 +9,6 @@ from studio.core.paths import NodePath
 from studio.debugger.attachments import StandIns
 from studio.debugger.session import Session
 from studio.debugger.threads.steps import Step
-from studio.debugger.threads.values import Value, is_message
 from studio.model.agents import is_called
 from studio.model.places import locate
 from studio.model.project import Project
@@ -24,7 +23,7 @@ from studio.ui.run.failures import frame_links
 from studio.ui.run.view import RunView
 from studio.ui.run.words import place, step_title
 from studio.ui.values.fields import as_json, choice_text
-from studio.ui.values.messages import LONG, message_card, read_message
+from studio.ui.values.messages import LONG, message_card, messages_in
 from studio.ui.values.shapes import clipped
 from studio.ui.workspace.overlay import duration
 from studio.ui.workspace.shell import Shell
@@ -78,9 +77,7 @@ class TrialDialog(Dialog):
 def _rows(trial: Trial) -> list[Row]:
     rows: list[Row] = [Caption(tr("WRITES") if trial.writes else tr("IT WRITES NOTHING"))]
     for key, value in trial.writes.items():
-        items = value if isinstance(value, list) else [value]
-        if items and all(map(is_message, items)):
-            messages = filter(None, (read_message(Value.holding(item)) for item in items[-20:]))
+        if messages := messages_in(value)[-20:]:
             rows += [replace(message_card(message, None), note=key) for message in messages]
         else:
             rows.append(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
@@ -13,6 +14,7 @@ from studio.debugger.step_names import names_of
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.naming import edited_keys
 from studio.debugger.threads.steps import Branch, Step, TaskRun
+from studio.debugger.threads.trace import Totals
 from studio.notebooks.cells import place_text
 from studio.protocol.remote import Disconnected
 from studio.protocol.requests import Breakpoint
@@ -116,6 +118,24 @@ def branch_status(session: Session, branch: Branch | None, stopped: bool) -> tup
     if ended.reason == "static":
         return "warning", tr("Paused by the graph’s own interrupt")
     return "warning", tr("Paused")
+
+
+def usage_text(totals: Totals) -> str:
+    """Tokens and cost in words."""
+    if not totals.calls:
+        return ""
+    if totals.uncounted == totals.calls:
+        return tr("tokens not reported")
+    parts = [
+        tr("{n} tokens", n=totals.tokens_text()),
+        tr("{n} for reasoning", n=f"{totals.reasoning:,}") if totals.reasoning else "",
+        totals.cost_text(tr("cost unknown")),
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def date_text(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
 
 
 def time_text(seconds: float | None) -> str:

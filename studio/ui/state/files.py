@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSplitter, QTabBar
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTabBar
 
 from studio.debugger.summaries import agent_state
 from studio.debugger.summaries.agent_state import FILES, Change, Contents, Files
@@ -14,7 +13,7 @@ from studio.debugger.threads.values import Value
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import XS, M, S, mono_font
-from studio.ui.kit.widgets import ElidedLabel, EmptyState, button, column, frame, row, styled
+from studio.ui.kit.widgets import ElidedLabel, EmptyState, button, column, frame, row, split, styled
 from studio.ui.run.view import RunView
 from studio.ui.state.agent_tab import AgentTab
 from studio.ui.state.file_tree import FileTree
@@ -56,10 +55,12 @@ class FilesPanel(AgentTab):
         title, bar = row(self._name), row(self.sides, None, self._last)
         title.setContentsMargins(M + XS, S, M, 0)
         bar.setContentsMargins(S, 0, S, 0)
-        self._parts = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
-        self._parts.addWidget(frame(column(self.subtitle, self._search, self.tree, margin=M)))
-        self._parts.addWidget(frame(column(title, bar, self.contents, self.diff, spacing=0)))
-        self._parts.setSizes([2000, 3000])
+        self._parts = split(
+            frame(column(self.subtitle, self._search, self.tree, margin=M)),
+            frame(column(title, bar, self.contents, self.diff, spacing=0)),
+            sizes=[2000, 3000],
+            vertical=True,
+        )
         self.setLayout(column(self._parts, self._empty, spacing=0))
 
     def count(self, value: Value) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import time
 from collections.abc import Iterator
 from functools import partial
 from typing import TypeVar
@@ -31,7 +30,7 @@ from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import EmptyState, button, column, label, row
 from studio.ui.run import consent
 from studio.ui.run.view import RunView
-from studio.ui.run.words import place
+from studio.ui.run.words import date_text, place
 from studio.ui.values.fields import JsonField, choice_text
 from studio.ui.values.messages import SHORT
 from studio.ui.values.shapes import clipped
@@ -156,7 +155,7 @@ class MemoryPanel(QWidget):
             clipped(item.key, 24),
             "teal",
             [Block(clipped("\n".join(lines), SHORT))],
-            time.strftime("%Y-%m-%d %H:%M", time.localtime(item.updated)),
+            date_text(item.updated),
             id=(item.namespace, item.key),
             actions=actions,
             hint=item.key,

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from studio.core.errors import StudioError
 from studio.core.paths import NodePath
-from studio.debugger.repeats import execution_of, maker_of
+from studio.debugger.repeats import maker_of
 from studio.debugger.run_rules import RunRules
-from studio.debugger.threads.steps import NOW, TaskRun
-from studio.model.places import place_that_ran
+from studio.debugger.threads.steps import TaskRun
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.run.commands import RunCommands
@@ -20,9 +19,6 @@ class RunFrom:
         self._shell, self._rules, self._runs = shell, rules, runs
         workspace = shell.workspace
 
-        def has_one_node() -> bool:
-            return len(workspace.selection) == 1 and bool(workspace.selected_paths())
-
         shell.commands.add(
             Command(
                 "run.from_node",
@@ -30,7 +26,7 @@ class RunFrom:
                 lambda: self.node(workspace.selected_paths()[0]),
                 "run/node",
                 icon="arrow-clockwise",
-                enabled=lambda: has_one_node() and rules.can_use_step,
+                enabled=lambda: workspace.has_one_node() and rules.can_use_step,
                 context="node",
             ),
             Command(
@@ -45,15 +41,8 @@ class RunFrom:
         )
 
     async def node(self, path: NodePath) -> None:
-        """If the node ran several times, the shown step decides which execution is meant."""
-        rules = self._rules
-        if rules.branch is None:
-            return
-        index = rules.selected.index if rules.selected and rules.in_past else NOW
-        ran = (task.place for task in reversed(rules.session.thread.tasks.values()))
-        place = place_that_ran(self._shell.workspace.project, path, ran)
         try:
-            task = execution_of(rules.branch, place, index)
+            task = self._runs.execution_at(path)
         except StudioError as error:
             self._shell.notify(translated(error.message), key="run")
             return

@@ -10,13 +10,13 @@ from typing import Any
 from studio.core.errors import ErrorCode, suppressed
 from studio.debugger.summaries.request_changes import difference, part_name
 from studio.debugger.threads.thread import Thread
-from studio.debugger.threads.values import Value, is_message
+from studio.debugger.threads.values import Value
 from studio.protocol.calls import RequestChanged
 from studio.protocol.packing import to_json
 from studio.ui.kit.feed.rows import Block, Caption, CardRow, Row, RowAction
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.page import Page, copy_text
-from studio.ui.values.messages import message_card, read_message, text_card
+from studio.ui.values.messages import message_card, messages_in, text_card
 from studio.ui.values.outline import Outline
 from studio.ui.values.shapes import whole
 
@@ -25,14 +25,8 @@ _SIGN_TOKENS = {"-": "danger", "+": "success", "~": "warning"}
 
 def value_rows(value: Any) -> list[Row]:
     """Messages as cards, and anything else as JSON."""
-    items = value if isinstance(value, list) and value and all(map(is_message, value)) else [value]
-    rows: list[Row] = []
-    for item in items:
-        message = read_message(Value.holding(item)) if is_message(item) else None
-        rows.append(
-            message_card(message, None) if message else text_card(tr("Value"), "muted", item)
-        )
-    return rows
+    cards: list[Row] = [message_card(message, None) for message in messages_in(value)]
+    return cards or [text_card(tr("Value"), "muted", value)]
 
 
 def stored_rows(page: Page, title: str, value: Value, outline: Outline) -> list[Row]:

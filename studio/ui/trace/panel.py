@@ -33,13 +33,14 @@ from studio.ui.kit.widgets import (
     draw_text,
     frame,
     row,
+    split,
 )
 from studio.ui.run.view import Panel, RunView
-from studio.ui.run.words import place, time_text
+from studio.ui.run.words import place, time_text, usage_text
 from studio.ui.trace.call_rows import change_rows, stored_rows
 from studio.ui.trace.pins import Pins
 from studio.ui.trace.playground import show_playground
-from studio.ui.trace.totals import TraceTotals, heat_titles, usage_text
+from studio.ui.trace.totals import TraceTotals, heat_titles
 from studio.ui.values.messages import LONG
 from studio.ui.values.outline import Outline
 from studio.ui.workspace.shell import Shell
@@ -100,10 +101,9 @@ class TracePanel(Panel):
         heading = row(self._title, self._pin, self._unpin, self._again, self._try)
         heading.setStretch(0, 1)
         heading.setContentsMargins(M, XS, S, 0)
-        self._split = QSplitter(handleWidth=1, childrenCollapsible=False)
-        self._split.addWidget(self.table)
-        self._split.addWidget(frame(column(heading, self.feed, spacing=0)))
-        self._split.setSizes([600, 300])
+        self._split = split(
+            self.table, frame(column(heading, self.feed, spacing=0)), sizes=[600, 300]
+        )
         self._empty = EmptyState(
             "chart-bar-horizontal",
             tr("Run the graph to see its model and tool calls, with time, tokens and cost."),

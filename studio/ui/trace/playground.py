@@ -26,9 +26,8 @@ from studio.ui.kit.feed.rows import Caption, Pair, Row
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import L, M
 from studio.ui.kit.widgets import button, column, frame, label, row, scrolling
-from studio.ui.run.words import place, time_text
+from studio.ui.run.words import place, time_text, usage_text
 from studio.ui.trace.call_rows import value_rows
-from studio.ui.trace.totals import usage_text
 from studio.ui.values.messages import text_card
 from studio.ui.workspace.shell import Shell
 

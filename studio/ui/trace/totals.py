@@ -28,20 +28,6 @@ def heat_titles() -> dict[str, str]:
     }
 
 
-def usage_text(totals: Totals) -> str:
-    """Tokens and cost in words."""
-    if not totals.calls:
-        return ""
-    if totals.uncounted == totals.calls:
-        return tr("tokens not reported")
-    parts = [
-        tr("{n} tokens", n=totals.tokens_text()),
-        tr("{n} for reasoning", n=f"{totals.reasoning:,}") if totals.reasoning else "",
-        totals.cost_text(tr("cost unknown")),
-    ]
-    return " · ".join(filter(None, parts))
-
-
 def _tokens_in_detail(totals: Totals) -> str:
     sent, received = f"{totals.input:,}", f"{totals.output:,}"
     if not totals.reasoning:

@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
-from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.attachments import StandIns
 from studio.debugger.threads.values import message_text
-from studio.documents.attaching import content_of, files_and_rest
+from studio.documents.attaching import files_and_rest
 from studio.protocol.packing import to_json
-from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.i18n import tr
-from studio.ui.kit.theme import XS
-from studio.ui.kit.widgets import button, column, row, styled
+from studio.ui.kit.widgets import row
+from studio.ui.values.composing import Composer, LinesEditor, MessageBox
 from studio.ui.values.shapes import clipped
-from studio.ui.values.tray import Tray, holds_files
 
 Schema = Mapping[str, Any]
 UNSET: Any = object()
@@ -52,95 +50,20 @@ def as_object(value: Any) -> dict[str, Any]:
     return value
 
 
+@contextmanager
+def naming(title: str, field: QWidget) -> Iterator[None]:
+    """An error in reading a field names it, and puts the cursor there."""
+    try:
+        yield
+    except StudioError as error:
+        field.setFocus()
+        raise StudioError(ErrorCode.FORM, "{title}: {error}", title=title, error=error) from None
+
+
 def as_json(value: Any) -> str:
     if value is UNSET:
         return ""
     return text if len(text := to_json(value)) < 60 else to_json(value, 2)
-
-
-class Composer(CodeEditor):
-    """An editor that grows with its text. Enter submits it, and Shift+Enter starts a line."""
-
-    submitted = Signal()
-
-    def __init__(self, language: str = "text", lines: tuple[int, int] = (1, 8)) -> None:
-        super().__init__(language, lines)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            super().keyPressEvent(event)
-        elif self.textCursor().block().layout().preeditAreaText():
-            event.accept()  # Enter confirms an input method's text.
-        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.insertPlainText("\n")
-        else:
-            self.submitted.emit()
-
-
-class _LinesEditor(Composer):
-    """Enter starts the next item, and on an empty line or in JSON it submits."""
-
-    @property
-    def holds_json(self) -> bool:
-        text = self.text().strip()
-        return text.startswith("[") or text == "null"
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        block = self.textCursor().block()
-        is_item = block.text().strip() and not block.layout().preeditAreaText()
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and is_item and not self.holds_json:
-            self.insertPlainText("\n")
-        else:
-            super().keyPressEvent(event)
-
-
-class _MessageEditor(Composer):
-    focus_changed = Signal(bool)
-
-    def __init__(self, tray: Tray, lines: tuple[int, int]) -> None:
-        super().__init__(lines=lines)
-        self._tray = tray
-
-    def canInsertFromMimeData(self, source: QMimeData) -> bool:
-        return holds_files(source) or super().canInsertFromMimeData(source)
-
-    def insertFromMimeData(self, source: QMimeData) -> None:
-        (self._tray.take if holds_files(source) else super().insertFromMimeData)(source)
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        self.focus_changed.emit(True)
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        super().focusOutEvent(event)
-        self.focus_changed.emit(False)
-
-
-class MessageBox(QFrame):
-    """The text of a message, under the files that go with it."""
-
-    def __init__(self, hint: str, lines: tuple[int, int], *buttons: QWidget) -> None:
-        super().__init__()
-        self.tray = Tray()
-        self.editor = styled(_MessageEditor(self.tray, lines), "flat")
-        self.editor.setPlaceholderText(hint)
-        self.editor.focus_changed.connect(lambda focused: styled(self, focused, "focused"))
-        attach = button(
-            tr("Attach an image, a PDF or a text file"), self.tray.choose, "icon", "paperclip"
-        )
-        line = row(self.editor, column(None, row(attach, *buttons, spacing=0)), spacing=0)
-        styled(self, "message").setLayout(column(self.tray, line, spacing=0, margin=XS))
-        self.setFocusProxy(self.editor)
-        for target in (self, self.editor.viewport()):
-            self.tray.accept_drops(target)
-
-    def messages(self) -> list[dict[str, Any]]:
-        """A list of one message from the person, or of none if nothing has been given."""
-        if self.tray.is_reading:
-            raise StudioError(ErrorCode.FORM, "A file is still being read.")
-        text, files = self.editor.text(), self.tray.blocks
-        said = text.strip() or files
-        return [{"role": "user", "content": content_of(text, files)}] if said else []
 
 
 class ValueField(QWidget):
@@ -242,7 +165,7 @@ class JsonField(ValueField):
 
 class TextsField(JsonField):
     def __init__(self, name: str) -> None:
-        self._lines = _LinesEditor("text", (1, 10))
+        self._lines = LinesEditor("text", (1, 10))
         super().__init__(name, tr("One on each line, or a JSON list"), editor=self._lines)
 
     def value(self) -> Any:
@@ -297,6 +220,10 @@ class AnyField(ValueField):
         self.mode.setFixedWidth(76)
         self.mode.setCurrentIndex(0 if text else 1)
         super().__init__(name, self.editor, self.mode)
+
+    def typed(self) -> tuple[str, int]:
+        """What it shows, by which a change is noticed."""
+        return self.editor.text(), self.mode.currentIndex()
 
     def value(self) -> Any:
         text = self.editor.text()

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from studio.debugger.attachments import Attachment, StandIns, split_files
-from studio.debugger.threads.values import Value
+from studio.debugger.threads.values import Value, is_message
 from studio.protocol.packing import to_json
 from studio.protocol.reasoning import REASONING_BLOCKS, split_reasoning
 from studio.ui.kit.feed.chat_rows import Fold
@@ -95,6 +95,13 @@ def read_message(value: Value) -> Message | None:
         others=[str(each.get("type")) for each in blocks if each.get("type") not in _SHOWN_BLOCKS],
         fault=next((name for name, found in faults.items() if found), ""),
     )
+
+
+def messages_in(plain: Any) -> list[Message]:
+    """The messages of a value that is one, or a list of nothing else."""
+    items = plain if isinstance(plain, list) else [plain]
+    read = [read_message(Value.holding(item)) for item in items if is_message(item)]
+    return list(filter(None, read)) if len(read) == len(items) else []
 
 
 def message_card(message: Message, limit: int | None = SHORT, names_files: bool = True) -> CardRow:

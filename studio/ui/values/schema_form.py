@@ -21,6 +21,7 @@ from studio.ui.values.fields import (
     Schema,
     ValueField,
     field_for,
+    naming,
     resolved,
 )
 
@@ -123,10 +124,10 @@ class SchemaForm(QWidget):
                     continue
                 if value is UNSET and key in self._required and complete:
                     raise StudioError(ErrorCode.FORM, "It needs a value.")
-            except StudioError as error:
+            except StudioError:
                 self._reveal(key)
-                field.setFocus()
-                raise StudioError(ErrorCode.FORM, "{key}: {error}", key=key, error=error) from None
+                with naming(key, field):
+                    raise
             if value is not UNSET:
                 values[key] = value
         return values

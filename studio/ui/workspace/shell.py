@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from PySide6.QtCore import QByteArray, Qt, QTimer
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QWidget
 
 from studio.documents import Document
 from studio.ui.kit.commands import Command
@@ -16,7 +16,7 @@ from studio.ui.kit.page import Page
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.region import Region
 from studio.ui.kit.theme import XS, L, M, S
-from studio.ui.kit.widgets import column, frame, row
+from studio.ui.kit.widgets import column, frame, row, split
 from studio.ui.workspace.workspace import Workspace
 
 
@@ -35,8 +35,10 @@ class Shell(Page):
         self.bottom = Region(tr("Bottom panels"))
         self.notices = Notices(self.middle)
         self.middle.current_changed.connect(self._place_notices)
-        self._rows = _splitter(Qt.Orientation.Vertical, 0, self.middle, self.bottom)
-        self._columns = _splitter(Qt.Orientation.Horizontal, 1, self.left, self._rows, self.right)
+        self._rows = split(self.middle, self.bottom, vertical=True)
+        self._rows.setStretchFactor(0, 1)
+        self._columns = split(self.left, self._rows, self.right)
+        self._columns.setStretchFactor(1, 1)
         self._unfolded_rows = self._rows.saveState()
         self.bottom.unfolded.connect(lambda: self._rows.restoreState(self._unfolded_rows))
         self.setLayout(column(self._top_bar(), self._columns, self._status_bar(), spacing=0))
@@ -90,6 +92,26 @@ class Shell(Page):
         self._rows.setSizes([470, 180])
         for part in (self.left, self.right, self.bottom):
             part.show()
+
+    def replace_palette(self, widget: QWidget, width: int) -> None:
+        """Show a widget on the left, in place of all that is there."""
+        layout = self.left.layout()
+        assert layout
+        layout.addWidget(widget)
+        self._show_left_parts(only=widget)
+        self.left.show()
+        self.resize_left(width)
+
+    def restore_palette(self) -> None:
+        """Call it once what replaced the palette has been discarded."""
+        self._show_left_parts(only=None)
+
+    def _show_left_parts(self, only: QWidget | None) -> None:
+        layout = self.left.layout()
+        assert layout
+        for item in filter(None, map(layout.itemAt, range(layout.count()))):
+            if part := item.widget():
+                part.setVisible(only is None or part is only)
 
     def resize_left(self, width: int) -> None:
         def resize() -> None:
@@ -146,11 +168,3 @@ class Shell(Page):
         for name, part in self._sides().items():
             remember(f"{name}-hidden", part.isHidden())
         self.workspace.close()
-
-
-def _splitter(orientation: Qt.Orientation, growing: int, *parts: QWidget) -> QSplitter:
-    splitter = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
-    for part in parts:
-        splitter.addWidget(part)
-    splitter.setStretchFactor(growing, 1)
-    return splitter

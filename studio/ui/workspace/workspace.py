@@ -125,6 +125,10 @@ class Workspace(QObject):
     def selected_paths(self) -> list[NodePath]:
         return [(*self.path, node.name) for node in self.selected(Node)]
 
+    def has_one_node(self) -> bool:
+        """Whether a node is selected, and nothing else."""
+        return len(self.selection) == 1 and self.has_selected(Node)
+
     def key_of(self, name: str) -> Key:
         node = self.graph.node(name)
         return node.id if node else name

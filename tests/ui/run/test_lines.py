@@ -18,7 +18,7 @@ from studio.ui.code.following import moves, outline
 from studio.ui.code.places import Places, Spot
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.preferences import remember
-from studio.ui.run.breakpoints import describe
+from studio.ui.run.breakpoints.panel import describe
 from studio.ui.workspace.sources import CodeField
 
 PROJECTS = Path(__file__).parents[3] / "projects"

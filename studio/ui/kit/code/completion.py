@@ -15,12 +15,13 @@ from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QCompleter, QListView, QPlainTextEdit
 
 from studio.ui.kit.code.highlighter import utf16_length
+from studio.ui.kit.keyboard import ENTER
 from studio.ui.kit.theme import mono_font
 from studio.ui.kit.widgets import styled
 
 _KEY_IN_CODE = re.compile(r"""(?:\bstate(?:\[|\.get\()|\breturn \{(?:.*, *)?)(["'])(\w*)$""")
 _KEY_IN_PROMPT = re.compile(r"(?<!\{)(\{)([\w.]*)$")
-_POPUP_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab, Qt.Key.Key_Escape)
+_POPUP_KEYS = (*ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Escape)
 _jedi_lock = threading.Lock()  # jedi is not safe on several threads at once.
 
 

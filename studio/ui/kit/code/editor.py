@@ -23,6 +23,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 from studio.ui.kit.code.completion import CodeContext, Completion
 from studio.ui.kit.code.highlighter import Highlighter, utf16_length
 from studio.ui.kit.code.margin import DOTS_WIDTH, Margin
+from studio.ui.kit.keyboard import ENTER
 from studio.ui.kit.page import shown_secrets
 from studio.ui.kit.theme import color, font, mono_font, theme, tint
 
@@ -187,7 +188,7 @@ class CodeEditor(QPlainTextEdit):
     def _edit_as_code(self, event: QKeyEvent, control: bool) -> bool:
         cursor, key = self.textCursor(), event.key()
         before = cursor.block().text()[: cursor.positionInBlock()]
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not control:
+        if key in ENTER and not control:
             indent = before[: len(before) - len(before.lstrip())]
             if re.search(r"[:(\[{]\s*$", before):
                 indent += "\t" if "\t" in indent else _INDENT

@@ -13,7 +13,7 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QToolButton, QWidget
 
 from studio.ui.kit.i18n import tr
-from studio.ui.kit.keyboard import holds_typed_work, keyboard
+from studio.ui.kit.keyboard import ENTER, holds_typed_work, keyboard
 from studio.ui.kit.theme import XL, M, icon
 from studio.ui.kit.widgets import button, column, label, row
 
@@ -25,7 +25,6 @@ _FILE_DIALOG_ICONS = {
     "listModeButton": "squares-four",
     "detailModeButton": "list",
 }
-_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 async def answered(dialog: QDialog) -> bool:
@@ -85,7 +84,7 @@ class Dialog(QDialog):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Cancel):
             self.leave()
-        elif event.key() in _ENTER and self._in_button_row(focused := self.focusWidget()):
+        elif event.key() in ENTER and self._in_button_row(focused := self.focusWidget()):
             focused.click()
         else:
             super().keyPressEvent(event)

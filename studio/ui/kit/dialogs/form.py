@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QLineEdit, QPushButton, QScrollArea, QWidget
 from shiboken6 import isValid
 
 from studio.core.errors import StudioError
-from studio.ui.kit.dialogs.base import Dialog
+from studio.ui.kit.dialogs.base import Dialog, choose_path
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.notices import banner
 from studio.ui.kit.page import Page
 from studio.ui.kit.theme import XL, XS, M, S
-from studio.ui.kit.widgets import ElidedLabel, button, clear, column, label, row, styled
+from studio.ui.kit.widgets import ElidedLabel, button, clear, column, frame, label, row, styled
 
 
 def titled(
@@ -29,6 +30,18 @@ def titled(
         layout.addWidget(label(help_text, "hint", wrap=True))
     result.setLayout(layout)
     return result
+
+
+def with_browse(
+    page: Page, line: QLineEdit, start: Callable[[], Path], filters: str = ""
+) -> QWidget:
+    """A field for a path, beside a button that chooses it: a folder, unless there are `filters`."""
+
+    async def browse() -> None:
+        if path := await choose_path(line.window(), line.accessibleName(), start(), filters):
+            line.setText(str(path))
+
+    return frame(row(line, button(tr("Browse…"), lambda: page.spawn(browse()))))
 
 
 class Collapsible(QWidget):

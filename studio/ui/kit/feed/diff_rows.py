@@ -10,16 +10,8 @@ from studio.core.diffs import shortened, word_diff
 from studio.ui.kit.feed.rows import Block, CardRow, Pair, Row
 
 
-def text_pair(left_title: str, left: str, right_title: str, right: str, mono: bool = False) -> Pair:
-    """What only the left has is red, and what only the right has is green."""
-    return marked_pair(
-        CardRow(left_title, "muted", [Block(left, mono)]),
-        CardRow(right_title, "muted", [Block(right, mono)]),
-    )
-
-
 def marked_pair(left: Row | None, right: Row | None, short: bool = False) -> Pair:
-    """Two cards that differ show their text as it was written. `short` skips what is the same."""
+    """What only the left card has is red, and only the right green. `short` skips the rest."""
     if not (isinstance(left, CardRow) and isinstance(right, CardRow)) or left.text == right.text:
         return Pair(left, right)
     mono = all(block.mono for card in (left, right) for block in card.blocks)

@@ -42,11 +42,12 @@ from studio.ui.kit.feed.selection import END, Place, Selection
 from studio.ui.kit.feed.text import PlacedText
 from studio.ui.kit.feed.view import RowView
 from studio.ui.kit.i18n import tr
+from studio.ui.kit.keyboard import ENTER
 from studio.ui.kit.page import copy_text, shown_secrets
 from studio.ui.kit.theme import XS, M, color, draw_glyph, icon
 from studio.ui.kit.widgets import Menu, ModelIndex, caption, styled, tip
 
-_ACTIVATING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+_ACTIVATING_KEYS = (*ENTER, Qt.Key.Key_Space)
 _LEFT = Qt.MouseButton.LeftButton
 _EDGE_SCROLL_MS = 30
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable, Iterator
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractListModel, Qt
 from PySide6.QtWidgets import QComboBox, QListView, QTabBar, QWidget
 
 from studio.core.errors import StudioError
@@ -21,13 +21,12 @@ from studio.ui.kit.feed.rows import Block, Caption, CardRow, Pair, Row
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.page import page_of
 from studio.ui.kit.theme import XS, M
-from studio.ui.kit.widgets import column, label, row
-from studio.ui.run.comparing.rows import path_rows, state_rows, usage
-from studio.ui.run.words import branch_name, is_input, step_name, step_title
+from studio.ui.kit.widgets import ModelIndex, column, label, row
+from studio.ui.run.comparing.rows import path_rows, state_rows
+from studio.ui.run.words import branch_name, is_input, step_name, step_title, usage_text
 from studio.ui.values.feed_dialog import FeedDialog
 from studio.ui.values.outline import Outline
 
-_Index = QModelIndex | QPersistentModelIndex
 _STATE, _PATH = range(2)
 _THREADS = 200
 
@@ -81,7 +80,7 @@ class CompareDialog(FeedDialog):
         cards = []
         for side, totals in zip((left, right), paths.totals, strict=True):
             version = versions.get(side.step.run.version)
-            spent = [tr("Model calls: {n}", n=f"{totals.calls:,}"), usage(totals)]
+            spent = [tr("Model calls: {n}", n=f"{totals.calls:,}"), usage_text(totals)]
             note = tr("version {name}", name=version) if version else ""
             cards.append(CardRow(" · ".join(filter(None, spent)), "text", note=note))
         self.feed.show_rows([Pair(*cards), *path_rows(paths, self.pager)])
@@ -141,10 +140,10 @@ class _StepListModel(QAbstractListModel):
         super().__init__(parent)
         self._steps = steps
 
-    def rowCount(self, parent: _Index | None = None) -> int:
+    def rowCount(self, parent: ModelIndex | None = None) -> int:
         return len(self._steps)
 
-    def data(self, index: _Index, role: int = 0) -> str | None:
+    def data(self, index: ModelIndex, role: int = 0) -> str | None:
         return step_title(self._steps[index.row()]) if role == Qt.ItemDataRole.DisplayRole else None
 
 

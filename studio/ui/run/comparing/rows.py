@@ -8,26 +8,18 @@ from itertools import zip_longest
 from studio.core.diffs import stretches
 from studio.debugger.comparing.paths import Change, Paths, Visit
 from studio.debugger.comparing.texts import parts_of
-from studio.debugger.threads.trace import Totals
 from studio.debugger.threads.values import Value
 from studio.ui.kit.feed.diff_rows import marked_pair
 from studio.ui.kit.feed.paging import Pager
 from studio.ui.kit.feed.rows import Block, Caption, CardRow, KeyRow, Pair, Row
 from studio.ui.kit.i18n import tr
-from studio.ui.run.words import time_text
+from studio.ui.run.words import time_text, usage_text
 from studio.ui.values.messages import LONG, message_card, one_line, read_message
 from studio.ui.values.outline import Outline, Path, path_title
 from studio.ui.values.shapes import count_text, opening
 
 _ALIGNED = 2000
 """Longer lists are set side by side in their order, so that only a page of them is read."""
-
-
-def usage(totals: Totals) -> str:
-    if not totals.calls:
-        return ""
-    tokens = tr("{n} tokens", n=totals.tokens_text(tr("unknown")))
-    return f"{tokens} · {totals.cost_text(tr('cost unknown'))}"
 
 
 def path_rows(paths: Paths, pager: Pager) -> Iterator[Row]:
@@ -50,7 +42,7 @@ def _visit(visit: Visit, depth: int, is_alone: bool) -> Row:
     words = {"failed": tr("failed"), "waiting": tr("waiting"), "stopped": tr("stopped")}
     span = visit.span
     notes = [words.get(span.status), tr("pinned") * span.is_pinned, tr("only here") * is_alone]
-    spent = "" if visit.children and span.task else usage(visit.totals())
+    spent = "" if visit.children and span.task else usage_text(visit.totals())
     figures = " · ".join(filter(None, [*notes, time_text(visit.seconds), spent]))
     return KeyRow(visit.title, writer=figures, changed=is_alone, depth=depth)
 

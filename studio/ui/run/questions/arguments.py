@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from studio.core.errors import ErrorCode, StudioError, suppressed
+from studio.core.errors import ErrorCode, suppressed
 from studio.debugger.approvals import PendingCall
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.dialogs.form import Collapsible
@@ -26,6 +26,7 @@ from studio.ui.values.fields import (
     as_json,
     choice_text,
     field_for,
+    naming,
     resolved,
 )
 from studio.ui.values.shapes import clipped, opening
@@ -60,11 +61,8 @@ class ArgumentForm(Collapsible):
         """Raises `StudioError`. What was not changed is as the model gave it."""
         values = dict(self._call.args)
         for name, each in self._rows.items():
-            try:
+            with naming(name, each):
                 values[name] = each.value()
-            except StudioError as error:
-                each.setFocus()
-                raise StudioError(ErrorCode.FORM, "{key}: {error}", key=name, error=error) from None
         return {name: value for name, value in values.items() if value is not UNSET}
 
     def _row(self, name: str) -> QWidget:
