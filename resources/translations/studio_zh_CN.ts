@@ -4744,6 +4744,10 @@
             <translation>推送…</translation>
         </message>
         <message>
+            <source>Put a node on that way</source>
+            <translation>在该路径上添加节点</translation>
+        </message>
+        <message>
             <source>Put before the list of routes.</source>
             <translation>放在路由列表之前。</translation>
         </message>
@@ -9800,10 +9804,6 @@
             <translation>{field}：{fault}</translation>
         </message>
         <message>
-            <source>{filename} cannot be read: {cause}.</source>
-            <translation>无法读取 {filename}：{cause}。</translation>
-        </message>
-        <message>
             <source>{file} cannot be attached. A PNG, JPEG, GIF, WebP or PDF file may have {largest} MB, and a text file {text} MB.</source>
             <translation>无法附加 {file}。PNG、JPEG、GIF、WebP 或 PDF 文件最大 {largest} MB，文本文件最大 {text} MB。</translation>
         </message>
@@ -9866,6 +9866,10 @@
         <message>
             <source>{file} has over {most} statements outside functions, or is too deeply nested. Move some to a module.</source>
             <translation>{file} 在函数之外的语句超过 {most} 条，或嵌套过深。请将一部分移到模块中。</translation>
+        </message>
+        <message>
+            <source>{file} has over {size} MB of code. Move data to files beside it.</source>
+            <translation>{file} 的代码超过 {size} MB。请把数据移到旁边的文件中。</translation>
         </message>
         <message>
             <source>{file} has several graphs. Name one, as in {file}:{graphs}: {graphs2}.</source>
@@ -10182,10 +10186,6 @@
         <message>
             <source>{key} {sign} {value}</source>
             <translation>{key} {sign} {value}</translation>
-        </message>
-        <message>
-            <source>{key}: {error}</source>
-            <translation>{key}：{error}</translation>
         </message>
         <message>
             <source>{label} if {rule}</source>
@@ -10668,8 +10668,8 @@
             <translation>“{cell}”所在的列没有标题。请给该列加上标题，或把含有“{delimiter}”的文本放在双引号中</translation>
         </message>
         <message>
-            <source>“{entry}” has no builder that can be read. Run it to see its graph.</source>
-            <translation>“{entry}”没有可读取的构建器。运行后即可看到它的图。</translation>
+            <source>“{entry}” cannot be read from the code alone. Run it to see its steps.</source>
+            <translation>仅凭代码无法读出“{entry}”。运行后即可看到它的步骤。</translation>
         </message>
         <message>
             <source>“{entry}” is neither a name nor a Python expression.</source>
@@ -10758,10 +10758,6 @@
         <message>
             <source>“{key}” is a whole number with no unit, not “{text}”</source>
             <translation>“{key}”应为不带单位的整数，而不是“{text}”</translation>
-        </message>
-        <message>
-            <source>“{key}” is always 0 after “{source}”, which may start “{name}” again. Copy it to another key before that, with Set state.</source>
-            <translation>“{source}”可能再次启动“{name}”，在它之后“{key}”总是 0。请在此之前用“设置状态”将其复制到另一个键。</translation>
         </message>
         <message>
             <source>“{key}” is context, so {part} will not find it in the state. In a function that takes `runtime`, read runtime.context.{key}.</source>
@@ -11158,6 +11154,10 @@
         <message>
             <source>“{setting}” in {part} must be {wanted}.</source>
             <translation>{part}中的“{setting}”必须是 {wanted}。</translation>
+        </message>
+        <message>
+            <source>“{source}” may start “{name}” again, which sets “{key}” to 0 for all that follows. Put a node on its way to “{target}”, or copy the count before.</source>
+            <translation>“{source}”可能再次启动“{name}”，使之后读到的“{key}”都为 0。请在它通往“{target}”的路径上添加一个节点，或事先复制该计数。</translation>
         </message>
         <message>
             <source>“{target}” runs after “{name}” whichever route is chosen, because a normal edge leads there too. Remove that edge.</source>

@@ -48,9 +48,7 @@ def test_an_edge_is_drawn_reviewed_and_saved(ui, mouse, file):
     mouse.connect("second", "END")
     ui.press("Ctrl+Shift+S")
     dialog = ui.dialog()
-    assert (
-        '+builder.add_edge("second", END)' in ui.find("Changes to be saved", within=dialog).text()
-    )
+    assert '+builder.add_edge("second", END)' in ui.find("Difference", within=dialog).text()
     ui.click("Save", dialog)
     ui.until(
         lambda: (
