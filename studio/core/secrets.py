@@ -86,6 +86,7 @@ def spellings(secret: str) -> list[str]:
 # The copy ends here.
 
 _spelt = functools.lru_cache(1024)(spellings)
+_names_secret = functools.lru_cache(1024)(names_secret)
 
 HIDDEN = "[hidden]"
 """It stands for a secret that has no name, and for every secret that the first release hid."""
@@ -144,7 +145,7 @@ def is_secret_file(name: str) -> bool:
 
 def is_secret_field(name: str, value: str) -> bool:
     """Data has many a harmless `key` and `token`, so a field needs a plainer name."""
-    if not names_secret(name) or re.search(r"\s", value.removeprefix("Bearer ")):
+    if not _names_secret(name) or re.search(r"\s", value.removeprefix("Bearer ")):
         return False
     words = words_of(name)
     return bool(_FIELD.search(words)) or (words.endswith(("token", "auth")) and looks_random(value))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+from collections.abc import Callable
 from typing import Any
 
 import ormsgpack
@@ -11,7 +12,7 @@ import xxhash
 
 from ..core.secrets import map_text, nameless
 
-_RULES = "4:"
+_RULES = "5:"
 """A digest begins with this. Change it with the rules, and older recordings are digested anew."""
 
 _CONVERSATIONS = ("messages", "input", "contents", "prompt")
@@ -23,25 +24,50 @@ _SENT_BACK = ("reasoning_content", "reasoning", "reasoning_details", "extra_cont
 """In a message or a tool call, these repeat what the model itself sent."""
 
 
-def digest_of(kind: str, request: Any) -> str:
-    content = (model_content(request) if kind == "http" else None) or request
-    if b"[hidden:" in (canonical := _canonical([kind, content])):
-        canonical = _canonical([kind, map_text(content, nameless)])
-    return _RULES + xxhash.xxh3_128_hexdigest(canonical)
+Itemwise = Callable[[list[Any]], list[Any]]
+"""A function that gives one result for each item of a list, whatever the other items are."""
+
+
+def digest_of(
+    kind: str, request: Any, remembered: Callable[[Itemwise], Itemwise] = lambda each: each
+) -> str:
+    """A conversation is digested item by item, so that `remembered` can pass over the old ones."""
+    asked = _model_content(request) if kind == "http" else None
+    if isinstance(content := asked or request, dict):
+        content = dict(content)
+        for name in _CONVERSATIONS:
+            if isinstance(items := content.get(name), list):
+                is_chat = asked and name == "messages"
+                content[name] = remembered(_message_digests if is_chat else _digests)(items)
+    return _RULES + _digest([kind, content]).hex()
+
+
+def _digests(items: list[Any]) -> list[bytes]:
+    return list(map(_digest, items))
+
+
+def _message_digests(messages: list[Any]) -> list[bytes]:
+    return _digests(list(map(_message, messages)))
+
+
+def _digest(data: Any) -> bytes:
+    if b"[hidden:" in (canonical := _canonical(data)):
+        canonical = _canonical(map_text(data, nameless))
+    return xxhash.xxh3_128_digest(canonical)
 
 
 def _canonical(data: Any) -> bytes:
     try:
         return ormsgpack.packb(data, option=ormsgpack.OPT_SORT_KEYS)
     except TypeError:  # MessagePack has no huge integers, and no halves of characters.
-        return json.dumps(data, sort_keys=True).encode()
+        return json.dumps(data, sort_keys=True, default=bytes.hex).encode()
 
 
 def is_current(digest: str) -> bool:
     return digest.startswith(_RULES)
 
 
-def model_content(request: Any) -> dict[str, Any] | None:
+def _model_content(request: Any) -> dict[str, Any] | None:
     """What an HTTP request asks of a model, however its client spelt it and wherever it was sent.
 
     Returns `None` for any other request. Whether it streams counts, since the reply's form follows.
@@ -54,9 +80,8 @@ def model_content(request: Any) -> dict[str, Any] | None:
         for name, value in _said(body).items()
         if value != _DEFAULTS.get(name)
     }
-    for name, part in (("messages", _message), ("tools", _function)):
-        if isinstance(content.get(name), list):
-            content[name] = [part(item) if isinstance(item, dict) else item for item in body[name]]
+    if isinstance(tools := content.get("tools"), list):
+        content["tools"] = [_function(tool) if isinstance(tool, dict) else tool for tool in tools]
     return {"endpoint": request["url"].partition("?")[0].rpartition("/")[2], **content}
 
 
@@ -65,7 +90,9 @@ def _said(fields: dict[str, Any]) -> dict[str, Any]:
     return {k: value for k, value in fields.items() if value not in empty and k not in _UNHEARD}
 
 
-def _message(message: dict[str, Any]) -> dict[str, Any]:
+def _message(message: Any) -> Any:
+    if not isinstance(message, dict):
+        return message
     message = _without_reasoning(message)
     if message.get("role") == "developer":
         message["role"] = "system"

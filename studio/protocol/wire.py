@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import operator
 import re
 import struct
 from collections.abc import Callable
@@ -38,6 +39,7 @@ class Message:
 
     _tag: ClassVar[str]
     _order: ClassVar[list[str]]
+    _parts: ClassVar[Callable[[Any], tuple[Any, ...]]]
 
     def __init_subclass__(cls, tag: str = "", fields: str = "") -> None:
         super().__init_subclass__()
@@ -48,6 +50,7 @@ class Message:
         cls._tag, cls._order = tag or f".{cls.__name__}", fields.split() if tag else names
         if sorted(cls._order) != sorted(names) or cls._tag in _types:
             raise TypeError(f"{cls.__name__} needs a tag of its own, and must list each field")
+        cls._parts = operator.attrgetter("_tag", *cls._order)
         # Nearly every class declares its fields in the stored order, and is quickest built so.
         _types[cls._tag] = cls if cls._order == names else cls._from_stored
 
@@ -83,7 +86,8 @@ def decode(data: bytes) -> Any:
 
 def cut_before(message: Message, field: str) -> Any:
     """What encodes as the message did before it had this field, so that a hash stays the same."""
-    return _record(message, message._order[: message._order.index(field)])
+    parts = list(type(message)._parts(message))[: message._order.index(field) + 1]
+    return ormsgpack.Ext(_MESSAGE, encode(parts))
 
 
 def frame(data: bytes) -> bytes:
@@ -112,14 +116,10 @@ class Frames:
         return frames
 
 
-def _record(message: Message, names: list[str]) -> object:
-    fields = [getattr(message, name) for name in names]
-    return ormsgpack.Ext(_MESSAGE, encode([message._tag, *fields]))
-
-
 def _wrap(value: Any) -> object:
     if isinstance(value, Message):
-        return _record(value, value._order)
+        parts = list(type(value)._parts(value)) if value._order else [value._tag]
+        return ormsgpack.Ext(_MESSAGE, encode(parts))
     if isinstance(value, tuple):
         return ormsgpack.Ext(_TUPLE, encode(list(value)))
     if isinstance(value, Text):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, cast
 
-import ormsgpack
 from langgraph.checkpoint.base import Checkpoint, CheckpointMetadata
 from langgraph.types import Interrupt
 
@@ -17,11 +16,9 @@ from ..stepping.step_writer import StepNote, StepWriter
 from ..storage import restoring
 from ..storage.journal import Journal
 from ..storage.saver import Saver
-from ..storage.serde import Packed, Serde
+from ..storage.serde import Serde
 from ..tasks import Task
 from .threads import RecordedThread, StoredStep, new_id
-
-_NONE = ormsgpack.packb(None)
 
 
 class HostedSerde(Serde):
@@ -41,20 +38,8 @@ class HostedSerde(Serde):
             self._encoder.left_out = known[2]
             return known[1]
 
-    def pack_checkpoint(self, checkpoint: Checkpoint) -> bytes:
-        """Only its values need our encoder. The rest is plain data, which one call packs."""
-        rest: dict[str, Any] = {**checkpoint}
-        values = rest.pop("channel_values")
-        if (given := values.get("__start__")) is not None:
-            values = {**values, "__start__": Packed(self.pack(given))}
-        start = ormsgpack.packb({**rest, "channel_values": None}).removesuffix(_NONE)
-        return self._store(start + self._pack(values, 1))
-
-    def concealing(self, on: bool) -> Any:
-        return self._journal.lock if on == self._concealing else super().concealing(on)
-
     def close(self) -> None:
-        del self._encoder  # The two refer to each other.
+        del self._encoder, self._messages  # They refer back to it.
 
 
 class HostedSaver(Saver):
@@ -62,12 +47,6 @@ class HostedSaver(Saver):
 
     def __init__(self, journal: Journal, position: Position) -> None:
         super().__init__(journal, position, HostedSerde(journal))
-
-    def _pack(self, checkpoint: Checkpoint) -> bytes:
-        try:
-            return self.serde.pack_checkpoint(checkpoint)
-        except TypeError:  # The names of nodes may be members of an enum.
-            return super()._pack(checkpoint)
 
 
 class HostedSteps(StepWriter):

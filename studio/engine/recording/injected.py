@@ -18,7 +18,7 @@ from pydantic import BaseModel
 from ...protocol.matching import digest_of
 from ..failures import is_users
 from ..reads import keys_read
-from ..storage.chunks import Remembered, by_chunks
+from ..storage.chunks import Remembered, by_items
 from ..tasks import current
 from .recorder import CallRequest, plain
 
@@ -90,7 +90,7 @@ class Injected:
         except (ValueError, RecursionError):  # It holds itself.
             data = None
         if place.startswith("?"):
-            data = by_chunks(data, _lasting, _lasting_chunk)
+            data = by_items(data, _lasting, _lasting_items)
         return CallRequest("tool", place, data, digest_of("tool", data))
 
 
@@ -99,7 +99,7 @@ def _lasting(data: Any) -> Any:
     return json.loads(_FLEETING.sub("0", text))
 
 
-_lasting_chunk = Remembered(_lasting)
+_lasting_items = Remembered(_lasting)
 
 
 def _fields(value: Any) -> dict[str, Any]:

@@ -16,19 +16,27 @@ from ...core.errors import ErrorCode, StudioError
 from ...core.secrets import map_text, names_secret, places_in
 from ...protocol.requests import Start
 from ..secrets import known
-from ..storage.chunks import Remembered, by_chunks
+from ..storage.chunks import Remembered, by_items
 
 _VAULT = re.compile(r"[/.](secrets?|vault)[/.]|/secrets$")
 
 
 def masked(value: Any) -> Any:
     """What holds no key stays as it is, so that it is stored once with the state's copy."""
-    return by_chunks(value, _masked, lambda chunk: chunk if _is_clean(chunk) else _masked(chunk))
+    return by_items(value, _masked, _masked_items)
+
+
+def _masked_items(items: list[Any]) -> list[Any]:
+    if all(clean := _are_clean(items)):
+        return items
+    return [
+        item if is_clean else _masked(item) for item, is_clean in zip(items, clean, strict=True)
+    ]
 
 
 @Remembered
-def _is_clean(chunk: list[Any]) -> bool:
-    return _masked(chunk) is chunk
+def _are_clean(items: list[Any]) -> list[bool]:
+    return list(map(operator.is_, _masked(items), items))
 
 
 def _masked(value: Any) -> Any:

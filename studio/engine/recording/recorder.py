@@ -20,10 +20,12 @@ from ...protocol import wire
 from ...protocol.calls import Blocked, Diverged, Exchange, ExchangeKind, Recorded, Replay
 from ...protocol.events import Event
 from ...protocol.matching import digest_of
+from ...protocol.packing import CHUNK
 from ..failures import RECORDED_FRAMES, failure
 from ..secrets import known
-from ..storage.chunks import Remembered, by_chunks
-from ..storage.serde import Serde
+from ..storage.chunks import Remembered, by_items
+from ..storage.encoder import is_simple_key
+from ..storage.serde import Packed, Serde
 from ..tasks import current
 from .masking import masked, restored
 from .tool_calls import running_tool, without_ids
@@ -64,7 +66,7 @@ class CallRequest:
     @classmethod
     def of(cls, kind: ExchangeKind, name: str, request: Any) -> CallRequest:
         request = plain(request)
-        return cls(kind, name, request, digest_of(kind, request))
+        return cls(kind, name, request, digest_of(kind, request, _remembered))
 
     def digests(self) -> Iterator[str]:
         """Its own, and then those of a recording in which other values counted as secrets."""
@@ -96,6 +98,7 @@ class Recorder:
         """The tools that run to their end in this replay, so that their records stay unused."""
         self._emit, self._serde, self._halt = emit, serde, halt
         self._lock = threading.Lock()
+        self._packed_copies = Remembered(lambda items: [Packed(serde.pack(x)) for x in items], True)
         self._left = {each.number: each for each in replay.exchanges} if replay else {}
         self._by_digest: defaultdict[str, list[Exchange]] = defaultdict(list)
         for each in self._left.values():
@@ -126,7 +129,7 @@ class Recorder:
                 why = Text("Its result was not recorded: a {type} cannot be stored.", type=kind)
                 packed = pack(lost(why))
             task_id = task.id if (task := current.get()) else owner
-            request = pack(asked.request)
+            request = pack(self._partly_packed(asked.request))
             return Recorded(task_id, asked.kind, asked.name, asked.digest, request, packed)
 
         if (tool := running_tool.get()) and (held := tool.held) is not None:
@@ -135,6 +138,15 @@ class Recorder:
             self._emit(recorded)
         if (kept := _kept.get()) is not None:
             kept.append(asked)
+
+    def _partly_packed(self, request: Any, depth: int = 2) -> Any:
+        """The old messages of a request are the same copies as before, and are not read again."""
+        if type(request) is dict and depth and len(request) <= CHUNK:
+            if all(map(is_simple_key, request)):
+                return {key: self._partly_packed(part, depth - 1) for key, part in request.items()}
+        elif type(request) is list and len(request) > CHUNK and type(request[0]) is dict:
+            return self._packed_copies(request)
+        return request
 
     def find(self, asked: CallRequest, fits: Fits | None = None) -> Outcome | None:
         """Use up the recorded outcome of this call, first among those of the same node."""
@@ -231,17 +243,21 @@ def _path() -> tuple[str, ...]:
 
 def plain(request: Any) -> Any:
     """A copy as JSON data, with no secret in it."""
-    return masked(by_chunks(request, _as_json, _chunk_as_json))
+    before = tuple(known.names)
+    copy = by_items(request, _plain, _plain_items)
+    # A later part may show a value to be a secret that an earlier part holds too.
+    return copy if tuple(known.names) == before else masked(copy)
 
 
-def _as_json(request: Any) -> Any:
-    """A plain copy. The secrets that its fields name are known from now on."""
+def _plain(request: Any) -> Any:
+    """The secrets that its fields name are known from now on."""
     text = json.dumps(without_ids(request), ensure_ascii=False, default=_as_data, skipkeys=True)
     known.learn_fields([copy := json.loads(text)])
-    return copy
+    return masked(copy)
 
 
-_chunk_as_json = Remembered(_as_json)
+_plain_items = Remembered(_plain)
+_remembered = functools.cache(functools.partial(Remembered, of_copies=True))
 
 
 def _as_data(value: Any) -> Any:

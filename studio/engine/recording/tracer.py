@@ -22,10 +22,12 @@ from ...protocol.pins import Pin
 from ..clock import Clock
 from ..compat import message_text
 from ..failures import failure
+from ..storage.chunks import Remembered
+from ..storage.serde import Packed
 from ..tasks import current
 from .masking import masked, public_url
 from .pins.scopes import is_live
-from .recorder import Emit, Recorder
+from .recorder import Emit, Pack, Recorder
 from .tokens import TokenStream
 from .tool_calls import messages_in, running_tool
 from .usage import caches_for_hour, prices_in, usage_in, usage_of
@@ -78,6 +80,7 @@ class Tracer(BaseCallbackHandler):
         self.names: dict[str, Any] = {}
         """The program's globals, among which a pin may name an error."""
         self._open: dict[UUID, _OpenCall] = {}
+        self._packed_messages: Remembered | None = None
 
     def is_live(self, is_model: bool) -> bool:
         """Whether a pin has a replay make this call for real."""
@@ -103,7 +106,7 @@ class Tracer(BaseCallbackHandler):
         self.emit(
             lambda pack: CallStarted(
                 *(call.hex, task_id, outer, kind, name, now),
-                input=pack(masked(input)),
+                input=self._packed_input(input, pack),
                 settings=pack(masked(settings)) if settings else None,
                 provider=provider,
                 address=address,
@@ -113,6 +116,15 @@ class Tracer(BaseCallbackHandler):
         self._open[call] = _OpenCall(kind, task_id, self._clock.now())
         if kind == "model":
             _latest_model_call.set(self._open[call])
+
+    def _packed_input(self, input: Any, pack: Pack) -> bytes:
+        """A conversation is read once, and only its new messages are masked and packed."""
+        if not (type(input) is list and input and isinstance(input[0], BaseMessage)):
+            return pack(masked(input))
+        self._packed_messages = self._packed_messages or Remembered(
+            lambda messages: [Packed(pack(message)) for message in masked(messages)]
+        )
+        return pack(self._packed_messages(input))
 
     def end(
         self,

@@ -156,8 +156,8 @@ class StepWriter:
             return
         with self._saving(note.loop), self.serde.concealing(note.loop.stateless):
             state, lossy = self._pack_state(note)
-            yield _as_stored(checkpoint, note, state, bool(lossy))
             event = self._step_saved(note, checkpoint, state, lossy)
+            yield _as_stored(checkpoint, note, state, event)
             self._seeds.keep()
             self.journal.add(event)
             # A chain has no reducers, so its steps may change what they are given.
@@ -293,7 +293,7 @@ class StepWriter:
 
 
 def _as_stored(
-    checkpoint: Checkpoint, note: StepNote, state: dict[str, bytes], lossy: bool
+    checkpoint: Checkpoint, note: StepNote, state: dict[str, bytes], event: StepSaved
 ) -> Checkpoint:
     """The checkpoint with the state packed already, and with what LangGraph leaves out of it."""
     loop, values = note.loop, dict(checkpoint["channel_values"])
@@ -304,10 +304,12 @@ def _as_stored(
             values[key] = Packed(state[key])
         elif is_incremental(loop.channels[key]) and key in checkpoint["channel_versions"]:
             values[key] = Packed(state[key])  # Its parts are stored once, so this costs nothing.
+    if event.input and values.get("__start__") is not None and "__start__" not in loop.untracked:
+        values["__start__"] = Packed(event.input)
     if loop.untracked and values.get(compat.TASKS):
         values[compat.TASKS] = loop.sends()
     stored: Any = {**checkpoint, "channel_values": values}
-    if (notes := restoring.notes_for(note.values, loop.untracked)) or lossy:
+    if (notes := restoring.notes_for(note.values, loop.untracked)) or event.lossy:
         stored[restoring.NOTES] = notes
     return cast(Checkpoint, stored)
 

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import functools
-import itertools
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import ormsgpack
 import xxhash
 from langchain_core.messages import BaseMessage
 
+from ...protocol.matching import Itemwise
 from ...protocol.packing import CHUNK
 from ..secrets import known
 from .encoder import EXTRA, FIELDS, PRIVATE, STRICT
 
-T = TypeVar("T")
-
-_REMEMBERED = 1024
+FEW = 4
+"""So many items are worked on faster than they are looked up."""
+_REMEMBERED = 2048
 _DEPTH = 3
 """A request holds its conversation no deeper than this."""
 
@@ -47,64 +47,76 @@ def _slot_readers(kinds: frozenset[Any]) -> list[Callable[[Any], Any]]:
     return [slot.__get__ for slot in ((FIELDS, EXTRA, PRIVATE) if private else (FIELDS, EXTRA))]
 
 
-def by_chunks(
-    value: Any,
-    change: Callable[[Any], Any],
-    change_chunk: Callable[[list[Any]], list[Any]],
-    depth: int = _DEPTH,
+def by_items(
+    value: Any, change: Callable[[Any], Any], change_items: Itemwise, depth: int = _DEPTH
 ) -> Any:
-    """What `change` makes of a value, with the chunks of its long parts left to `change_chunk`."""
+    """What `change` makes of a value, with the items of its long parts left to `change_items`."""
     if not _has_long_part(value, depth):
         return change(value)
     if type(value) is list:
-        return list(itertools.chain.from_iterable(map(change_chunk, _lasting_chunks(value))))
+        return change_items(value)
     changed: dict[Any, Any] = {}
     if not any(_has_long_part(item, depth - 1) for item in value.values()):
-        for entries in _lasting_chunks(list(value.items())):  # The files of an agent, for one.
-            changed |= change_chunk([dict(entries)])[0]
+        # The files of an agent, for one.
+        for entry in change_items([{key: item} for key, item in value.items()]):
+            changed |= entry
         return changed
     for key, item in value.items():
         if _has_long_part(item, depth - 1):
-            inner = by_chunks(item, change, change_chunk, depth - 1)
+            inner = by_items(item, change, change_items, depth - 1)
             changed |= dict.fromkeys(change({key: None}), inner)
         else:
             changed |= change({key: item})
     return changed
 
 
-def _lasting_chunks(items: list[Any]) -> list[list[Any]]:
-    """The last chunk will have grown by the next call, so its items go one by one."""
-    end = len(items) - len(items) % CHUNK
-    return [*chunks_of(items[:end]), *([item] for item in items[end:])]
-
-
 def _has_long_part(value: Any, depth: int) -> bool:
     if type(value) is dict and depth:
         return len(value) > CHUNK or any(_has_long_part(item, depth - 1) for item in value.values())
-    return type(value) is list and len(value) > CHUNK
+    return type(value) is list and len(value) > FEW
 
 
-class Remembered(Generic[T]):
-    """A function of a chunk, asked again only when the content or the known secrets change."""
+class Remembered:
+    """An `Itemwise` that is asked again only when the content or the known secrets change."""
 
-    def __init__(self, function: Callable[[list[Any]], T]) -> None:
-        self._function = function
-        self._results: OrderedDict[Hashable, T] = OrderedDict()
+    def __init__(self, function: Itemwise, of_copies: bool = False) -> None:
+        """Copies of our own never change, so they are recognised without being read."""
+        self._function, self._of_copies = function, of_copies
+        self._results: OrderedDict[Hashable, tuple[list[Any], object]] = OrderedDict()
         self._lock = threading.Lock()
 
-    def __call__(self, chunk: list[Any]) -> T:
+    def __call__(self, items: list[Any]) -> list[Any]:
+        if len(items) <= FEW:
+            return self._function(items)
+        chunks, secrets = list(chunks_of(items)), tuple(known.names)
+        # A conversation gains messages at its end, and its prompt is often made anew.
+        changing = (0, len(chunks) - 1) if isinstance(items[0], dict | BaseMessage) else ()
+        results = []
+        for place, chunk in enumerate(chunks):
+            results += self._of(chunk, secrets, by_halves=place in changing)
+        return results
+
+    def _of(self, items: list[Any], secrets: Hashable, by_halves: bool) -> list[Any]:
         try:
-            content = ormsgpack.packb(message_contents(chunk) or chunk, option=STRICT)
+            key = tuple(map(id, items)) if self._of_copies else _fingerprint(items), secrets
         except TypeError:
-            return self._function(chunk)
-        key = xxhash.xxh3_128_digest(content), tuple(known.names)
+            return self._function(items)
         with self._lock:
             if key in self._results:
                 self._results.move_to_end(key)
-                return self._results[key]
-        result = self._function(chunk)
+                return self._results[key][0]
+        if by_halves and len(items) > 1:
+            half = 1 << (len(items) - 1).bit_length() - 1  # It stays put as the list grows.
+            results = self._of(items[:half], secrets, True) + self._of(items[half:], secrets, True)
+        else:
+            results = self._function(items)
         with self._lock:
-            self._results[key] = result
+            self._results[key] = results, self._of_copies and items  # Their ids stay taken.
             if len(self._results) > _REMEMBERED:
                 self._results.popitem(last=False)
-        return result
+        return results
+
+
+def _fingerprint(items: list[Any]) -> bytes:
+    """Raises `TypeError` unless these are messages or plain data."""
+    return xxhash.xxh3_128_digest(ormsgpack.packb(message_contents(items) or items, option=STRICT))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import collections
 import contextlib
 import datetime
+import functools
 import gc
 import re
 import sys
@@ -129,7 +130,7 @@ class Encoder:
             timeout = getattr(value, "timeout", None)  # A Send has one since 1.2.
             parts = [value.node, value.arg, *([] if timeout is None else [timeout])]
             return Ext(POSITIONAL, self.dump([kind.__module__, kind.__name__, parts]))
-        if kind is Missing or hasattr(kind, "get_secret_value"):
+        if kind is Missing or _is_secret(kind):
             return self.hold(value)
         if kind.__module__ == "numpy":
             return self._numpy(value)
@@ -150,7 +151,8 @@ class Encoder:
 
     def _model(self, value: BaseModel, layout: Layout) -> Ext:
         kind, own, given = type(value), FIELDS.__get__(value), GIVEN.__get__(value)
-        fields = shown = {name: own[name] for name in layout.names if name in own}
+        is_plain = tuple(own) == layout.names
+        fields = shown = own.copy() if is_plain else {n: own[n] for n in layout.names if n in own}
         if self._apart and type(own.get("content")) is list and isinstance(value, BaseMessage):
             fields["content"] = self._apart(own["content"])
         details: dict[str, Any] = {}
@@ -162,9 +164,7 @@ class Encoder:
                 details["extra"] = list(extra)
             if (private := PRIVATE.__get__(value)) is not None:
                 details["private"] = private
-        bits = sum(1 << place for place, name in enumerate(fields) if name in given)
-        if self._comparing:
-            bits = 0
+        bits = 0 if self._comparing else _given_bits(tuple(fields), frozenset(given))
         if layout.has_serializers:
             shown, details["fields"] = value.model_dump(), fields
         if details:
@@ -269,6 +269,12 @@ def is_simple_key(key: Any) -> bool:
     return kind in SIMPLE_KEYS and (kind is not int or -(2**63) <= key < 2**64)
 
 
+@functools.lru_cache(maxsize=256)
+def _is_secret(kind: type) -> bool:
+    """A model's class is slow to say that it lacks an attribute."""
+    return hasattr(kind, "get_secret_value")
+
+
 def _may_have_binary(data: bytes) -> bool:
     """These are the bytes with which binary data begins in MessagePack."""
     return 0xC4 in data or 0xC5 in data or 0xC6 in data
@@ -282,6 +288,11 @@ def _has_bytearray(value: Any) -> bool:
             break
         level = gc.get_referents(*(part for part in level if type(part) in (list, dict)))
     return bytearray in kinds
+
+
+@functools.lru_cache(maxsize=256)
+def _given_bits(names: tuple[str, ...], given: frozenset[str]) -> int:
+    return sum(1 << place for place, name in enumerate(names) if name in given)
 
 
 def _attributes(value: Any, layout: Layout) -> dict[str, Any]:

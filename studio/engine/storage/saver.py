@@ -88,7 +88,7 @@ class Saver(BaseCheckpointSaver[str]):
         self.on_missing: Callable[[str, Restored], None] = lambda namespace, restored: None
         """It is called before a graph would be given a checkpoint that lacks a value."""
 
-    def within(self, namespace: str) -> contextlib.AbstractContextManager[None]:
+    def within(self, namespace: str) -> contextlib.AbstractContextManager[object]:
         return self.serde.concealing(namespace in self.stateless)
 
     def read(self, namespace: str, checkpoint_id: str | None = None) -> CheckpointTuple | None:
@@ -258,13 +258,10 @@ class Saver(BaseCheckpointSaver[str]):
     def _insert(
         self, namespace: str, parent: str | None, checkpoint: Checkpoint, about: Mapping[str, Any]
     ) -> None:
-        data = self._pack(restoring.without_untracked(checkpoint))
+        data = self.serde.pack_checkpoint(restoring.without_untracked(checkpoint))
         metadata = json.dumps(about).encode()
         row = self.lineage[0], namespace, checkpoint["id"], parent, packing.TYPE, data, metadata
         self._query(_ADD_CHECKPOINT, row)
-
-    def _pack(self, checkpoint: Checkpoint) -> bytes:
-        return self.serde.pack(checkpoint)
 
     def _insert_writes(
         self, address: tuple[str, ...], writes: Sequence[tuple[str, Any]], task: str, path: str

@@ -12,14 +12,15 @@ from typing import Any
 import ormsgpack
 import xxhash
 from langchain_core.messages import BaseMessage
+from langgraph.checkpoint.base import Checkpoint
 
 from ...protocol import packing
 from ...protocol.attachments import respelt
 from ...protocol.database import MAX_VALUE
 from ...protocol.packing import CHUNK
 from ..secrets import STAND_IN, conceal, reveal
-from .chunks import chunks_of, message_contents
-from .encoder import Encoder, is_simple_key
+from .chunks import FEW, Remembered, chunks_of, message_contents
+from .encoder import STRICT, Encoder, is_simple_key
 from .journal import Journal
 from .objects import ObjectReader
 from .round_trip import RoundTrip
@@ -32,12 +33,13 @@ _HUGE, _TEXTS = 1 << 18, 4
 _DEPTH = 6
 _HEADER = struct.Struct(">BH")
 _ARRAY, _MAP = 0xDC, 0xDE
+_NONE = ormsgpack.packb(None)
 _SCALARS = frozenset({type(None), bool, float})
 
 
 @dataclass(frozen=True, slots=True)
 class Packed:
-    """A value that is packed already."""
+    """A value that is packed already. In a list, all items are so or none is."""
 
     data: bytes
 
@@ -52,6 +54,7 @@ class Serde:
         self._stored: set[bytes] = set()
         # Keyed by content, not identity, so that a change made in place is never missed.
         self._chunks: dict[tuple[bytes, bool], bytes] = {}
+        self._messages: dict[bool, Remembered] = {}
         self._texts: dict[tuple[int, bool], tuple[str | bytes, bytes]] = {}
 
     @functools.cached_property
@@ -65,7 +68,7 @@ class Serde:
 
     def forget_stored(self) -> None:
         """Hand the journal every part of the next values, although it has had some before."""
-        for known in (self._stored, self._chunks, self._texts):
+        for known in (self._stored, self._chunks, self._messages, self._texts):
             known.clear()
 
     def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
@@ -78,6 +81,19 @@ class Serde:
         with self._journal.lock:
             self._encoder.left_out = ""
             return self._pack(value, 0)
+
+    def pack_checkpoint(self, checkpoint: Checkpoint) -> bytes:
+        """Only its values need our encoder, unless its versions are so many as to be shared."""
+        rest: dict[str, Any] = {**checkpoint}
+        values = rest.pop("channel_values")
+        if len(checkpoint["channel_versions"]) > CHUNK:
+            return self.pack(checkpoint)
+        try:
+            start = ormsgpack.packb({**rest, "channel_values": None}, option=STRICT)
+        except TypeError:  # The names of nodes may be members of an enum.
+            return self.pack(checkpoint)
+        with self._journal.lock:
+            return self._store(start.removesuffix(_NONE) + self._pack(values, 1))
 
     def unpack(self, data: bytes, round_trip: bool = False) -> Any:
         """The value as it was, or as it would be after a trip through LangGraph's checkpointer."""
@@ -101,9 +117,12 @@ class Serde:
                 read,
             )
 
-    @contextlib.contextmanager
-    def concealing(self, on: bool) -> Iterator[None]:
+    def concealing(self, on: bool) -> contextlib.AbstractContextManager[object]:
         """Keys are left out of what is packed, and put back into what is unpacked."""
+        return self._switched(on) if on or self._concealing else self._journal.lock
+
+    @contextlib.contextmanager
+    def _switched(self, on: bool) -> Iterator[None]:
         with self._journal.lock:
             before, self._concealing = self._concealing, on
             try:
@@ -174,13 +193,17 @@ class Serde:
         return self._store(ormsgpack.packb(ormsgpack.Ext(code, header + b"".join(chunks))))
 
     def _chunk(self, items: list[Any], depth: int) -> bytes:
+        # A full chunk would be written again with every item that its list gains.
+        inline = _INLINE if len(items) < CHUNK else 0
+        if type(items[0]) is Packed:
+            return self._array([item.data for item in items], inline)
+        if len(items) <= FEW and isinstance(items[0], BaseMessage):
+            return self._split(items, depth)
         try:
             contents = message_contents(items)
             whole = self._dump(contents or items, exact=contents is None)
         except TypeError:
             return self._split(items, depth)
-        # A full chunk would be written again with every item that its list gains.
-        inline = _INLINE if len(items) < CHUNK else 0
         if len(whole) <= inline and not isinstance(items[0], BaseMessage):
             return whole
         fingerprint = xxhash.xxh3_128_digest(whole), self._concealing
@@ -189,12 +212,22 @@ class Serde:
         return self._chunks[fingerprint]
 
     def _split(self, items: list[Any], depth: int, inline: int = _INLINE) -> bytes:
+        if len(items) > FEW and isinstance(items[0], BaseMessage):
+            if self._concealing not in self._messages:
+                self._messages[self._concealing] = Remembered(self._items)
+            return self._array(self._messages[self._concealing](items), inline)
+        return self._array(self._items(items, depth), inline)
+
+    def _array(self, parts: list[bytes], inline: int) -> bytes:
+        return self._store(_HEADER.pack(_ARRAY, len(parts)) + b"".join(parts), inline)
+
+    def _items(self, items: list[Any], depth: int = _DEPTH) -> list[bytes]:
         parts = []
         for item in items:
             data = self._leaf(item)
             large = len(data) > _SPLIT and type(item) in (list, dict)
             parts.append(self._pack(item, depth + 1) if large else self._store(data))
-        return self._store(_HEADER.pack(_ARRAY, len(parts)) + b"".join(parts), inline)
+        return parts
 
     def _leaf(self, value: Any) -> bytes:
         try:
