@@ -164,6 +164,7 @@ def test_a_step_among_a_thousand_files_reads_only_what_it_shows(run, monkeypatch
     files.diff.selectAll()
     files.diff.copy()
     assert "+[hidden" in QApplication.clipboard().text()
+    assert QApplication.clipboard().mimeData().formats() == ["text/plain"]
     run.ui.fill("Find a file", "d9/f9")
     assert files.tree.topLevelItemCount() == 1 and files.tree.path == "/d9/f9"
     assert files.tree.currentItem().text(1) == "removed" and "-file 9\n" in files.diff.text()

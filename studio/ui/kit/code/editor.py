@@ -91,7 +91,8 @@ class CodeEditor(QPlainTextEdit):
         """Text that is being edited is copied as it is, or moving a line would change it."""
         data = super().createMimeDataFromSelection()
         if self.isReadOnly() or self.hides_secrets:
-            text, data = data.text(), QMimeData()
+            text = data.text()
+            data.clear()  # A new one, made in Python, would crash Qt at exit.
             data.setText(shown_secrets(self).hide(text))
         return data
 
