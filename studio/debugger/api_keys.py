@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal, Protocol
 
-from dotenv import dotenv_values, set_key
+from dotenv import set_key
 
+from studio.core.env_files import values_in
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.files import reading, writing
 from studio.core.text import Text, sentences
@@ -90,16 +91,16 @@ def _read_env(file: Path) -> dict[str, str]:
         return {}
     try:
         with reading(file, ErrorCode.TARGET):
-            values = dotenv_values(file, encoding="utf-8-sig")
+            text = file.read_text("utf-8-sig")
     except UnicodeDecodeError:
         raise StudioError(
             ErrorCode.TARGET, "{file} is not UTF-8 text. Save it as UTF-8.", file=file
         ) from None
-    if any("\0" in f"{name}{value}" for name, value in values.items()):
+    if "\0" in text:
         raise StudioError(
             ErrorCode.TARGET, "{file} holds a NUL character. Save it as UTF-8 text.", file=file
         )
-    return {name: value for name, value in values.items() if value is not None}
+    return values_in(text)
 
 
 def saved_key(name: str, host: str) -> str | None:

@@ -108,7 +108,8 @@ async def try_node(engine: Engine, root: Graph, request: TryNode) -> Trial:
         start.consent = request.consent
         trial, began = Trial({}, [], 0, None, []), time.perf_counter()
         with contextlib.suppress(Halted), shield.up():
-            trial.error = (await drive(scratch, LoadedGraph(alone), start)).error
+            ended = await drive(scratch, LoadedGraph(alone), start)
+            trial.error, trial.unallowed = ended.error, ended.unallowed
         trial.seconds = time.perf_counter() - began
         _report(trial, graph, saver, checkpoint, watcher.jump)
         calls = (event for event in events if isinstance(event, CallStarted | CallEnded))

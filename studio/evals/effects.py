@@ -9,11 +9,14 @@ from collections.abc import Iterable, Iterator
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.documents import Document
+from studio.model.agents import agent_of
 from studio.model.analysis.trees import nodes_in, parse
 from studio.model.kinds import Part, holds_parts
 from studio.model.records import Node
 from studio.protocol.requests import Consent
 
+LIBRARY_TOOLS = ("task", "write_todos")
+"""The tools of these names are harmless if they are LangChain's own."""
 _PLAIN = {"state", "context", *vars(builtins)} - {"open", "exec", "eval", "__import__"}
 
 
@@ -22,17 +25,24 @@ def known_effects(document: Document) -> dict[str, str]:
     return {part.name: part.summary() for part in _parts(document) if _has_known_effect(part)}
 
 
-def consent_for(document: Document, allowed: Iterable[str], only_known: bool = False) -> Consent:
-    """Without `only_known`, whatever is hand-written needs the user's word too."""
-    if not (document.target.is_project or only_known):
-        return Consent(list(allowed))
-    guarded = [
-        part
-        for part in _parts(document)
-        if _has_known_effect(part) or (not only_known and _is_hand_written(part))
-    ]
-    nodes = [part.name for part in guarded if isinstance(part.record, Node)]
-    tools = [part.name for part in guarded if not isinstance(part.record, Node)]
+def guarded_tools(document: Document) -> list[str]:
+    """The tools that need the user's word, as far as the document shows them."""
+    if (tools := consent_for(document, ()).tools) is not None:
+        return tools
+    agents = filter(None, map(agent_of, document.project.graphs.values()))
+    found = (tool for agent in agents for tool in agent.tools)
+    return [tool.name for tool in found if not (tool.is_added and tool.name in LIBRARY_TOOLS)]
+
+
+def consent_for(document: Document, allowed: Iterable[str], own_nodes: bool = True) -> Consent:
+    """Without `own_nodes`, hand-written nodes need no word, as it is they that are tested."""
+    if not document.target.is_project:
+        return Consent(list(allowed), None if own_nodes else [])
+    nodes, tools = list[str](), list[str]()
+    for part in _parts(document):
+        is_node = isinstance(part.record, Node)
+        if _has_known_effect(part) or ((own_nodes or not is_node) and _is_hand_written(part)):
+            (nodes if is_node else tools).append(part.name)
     return Consent(list(allowed), nodes, tools)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import time
 import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from studio.debugger.threads.history import History
 from studio.debugger.threads.thread import Thread
 from studio.documents import Document
 from studio.evals.cases import Case
-from studio.evals.effects import consent_for, known_effects
+from studio.evals.effects import consent_for, guarded_tools, known_effects
 from studio.evals.outcome import RunOutcome
 from studio.evals.playing import Play
 from studio.evals.results import Evaluation, Evaluations, Result, thread_prefix
@@ -82,7 +82,7 @@ class Evaluator:
         label, self._program = _label(versions, plan), versions.program(plan.version, plan.model)
         self._document = document if plan.version == CURRENT else versions.open(plan.version)
         self.allowed: set[str] = set()
-        """The nodes and tools with a known effect that a live case may run, or `all`."""
+        """The tools, and the nodes with a known effect, that a live case may run, or `all`."""
         self.unallowed: set[str] = set()
         """Those at which a case was stopped."""
         self.budget = Budget()
@@ -105,14 +105,18 @@ class Evaluator:
         self._work: asyncio.Future[None] | None = None
         self._cancelled = False
 
-    def effects(self) -> dict[str, str]:
-        """The known effects that a live case could come to, and that are not allowed yet."""
+    def effects(self, met: Iterable[str] = ()) -> dict[str, str]:
+        """What a live case could come to that is not allowed yet, with its effect if that is known.
+
+        `met` are tools that only an earlier run has shown.
+        """
+        tools = dict.fromkeys([*guarded_tools(self._document), *met], "")
         live = (case for case, _ in self._jobs if self._is_live or not case.recording)
         pins = {id(case): merged(case.pins, self._options.pins) for case in live}.values()
         consent = Consent(list(self.allowed))
         return {
             name: does
-            for name, does in known_effects(self._document).items()
+            for name, does in (tools | known_effects(self._document)).items()
             if not consent.allows((name,))
             if not all((pin := pin_at(own, (name,))) and pin.replaces for own in pins)
         }
@@ -172,7 +176,7 @@ class Evaluator:
     async def _run_all(self) -> None:
         self._scorer.on_events = self.budget.receive
         await self._read_recordings()
-        self._consent = consent_for(self._document, self.allowed, only_known=True)
+        self._consent = consent_for(self._document, self.allowed, own_nodes=False)
         jobs = iter(self._jobs)
         interrupted: list[Job] = []
         try:

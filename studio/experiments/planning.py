@@ -12,12 +12,11 @@ from studio.debugger.threads.history import History
 from studio.debugger.threads.steps import TaskRun
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.trace import Span, Totals
+from studio.evals.effects import LIBRARY_TOOLS
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.pins import Pin, pin_at
 from studio.protocol.requests import Consent
 
-_DOUBTFUL = ("task", "write_todos")
-"""The tools of these names are harmless if they are LangChain's own."""
 _SPARE_CALLS = 10
 """By default a rerun may make twice the calls that the run made, and this many more."""
 
@@ -107,7 +106,7 @@ def unallowed(
         )
         for tool in (*(use.tool for use in task.uses), *task.called):
             place = (*task.place[:-1], tool)
-            is_harmless = tool in _DOUBTFUL and tool not in own
+            is_harmless = tool in LIBRARY_TOOLS and tool not in own
             guarded = not is_harmless if consent.tools is None else tool in consent.tools
             if guarded and not (consent.allows(place) or pin_at(pins, place)):
                 yield tool

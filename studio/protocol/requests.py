@@ -387,6 +387,8 @@ class Trial(Message):
     questions: list[Any]
     calls: list[Event] = field(default_factory=list)
     """Its trace, with no references in the values."""
+    unallowed: str = ""
+    """The node or tool before which it was ended, for want of consent."""
 
 
 class TryNode(Request[Trial]):

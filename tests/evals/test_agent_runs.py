@@ -81,4 +81,4 @@ def test_a_path_has_only_the_middleware_that_it_names(tmp_path):
     (cases := tmp_path / "cases.csv").write_text(
         "input,path\n" + "".join(f"pay,{' > '.join(path)}\n" for path in paths)
     )
-    assert "2 of 3" in sgstudio("test", f"{file}:limited", cases).out
+    assert "2 of 3" in sgstudio("test", f"{file}:limited", cases, "--allow-effects", "all").out

@@ -100,7 +100,9 @@ def test_every_expectation_passes_and_fails(tmp_path):
         for n, e in expectations.items()
     ]
     junit = tmp_path / "out.xml"
-    status, found = run_cases(project, tmp_path, cases, "--junit", junit, "--concurrency", 32)
+    status, found = run_cases(
+        project, tmp_path, cases, "--junit", junit, "--concurrency", 32, "--allow-effects", "all"
+    )
     wanted = {name: ["passed", "failed", "error"][int(name[-1])] for name in expectations}
     assert (status, {name: r["status"] for name, r in found.items()}) == (1, wanted)
     suite = ElementTree.parse(junit).getroot()[0]
@@ -114,7 +116,7 @@ def test_a_failed_expectation_of_a_tool_shows_the_calls_of_that_tool(tmp_path):
     file = shutil.copy(Path(__file__).parents[1] / "programs" / "approving.py", tmp_path)
     expect = [{"tool": "refund", "arguments": {"amount": 1}}]
     case = {"name": "less", "input": "A1", "answers": ["approve"], "expect": expect}
-    _, found = run_cases(f"{file}:alone", tmp_path, [case])
+    _, found = run_cases(f"{file}:alone", tmp_path, [case], "--allow-effects", "all")
     (check,) = found["less"]["checks"]
     assert check["detail"] == 'It called refund({"order": "A1", "amount": 999}).'
 

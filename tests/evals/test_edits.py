@@ -100,7 +100,7 @@ def test_a_changed_call_in_one_of_two_parallel_sub_agents(tmp_path):
         {"after": "tools/model", "given": {"messages": "rice"}, "changes": [change]}
     ]
     assert failures(f"{file}:make", 2) == {}
-    assert sgstudio("test", f"{file}:make", "--live").status == 0
+    assert sgstudio("test", f"{file}:make", "--live", "--allow-effects", "all").status == 0
 
     file.write_text(file.read_text().replace('prompt": "Buy."', 'prompt": "Haggle."'))
     failed = failures(f"{file}:make", 2)

@@ -81,6 +81,14 @@ def escalate(what: str) -> str:
     return manager.invoke({"messages": [what]})["messages"][-1].content
 
 nested = create_agent(Model(turns=[[("escalate", "it")]]), [escalate])
+
+@tool
+def bill(what: str) -> str:
+    """Pay the clerk, and ask."""
+    pay.func(what)
+    return ask.func(what)
+
+billing = create_agent(Model(turns=[[("bill", "second")]]), [bill])
 '''
 
 
@@ -90,7 +98,7 @@ def spans(found):
         yield from spans(span["children"])
 
 
-def tried(folder, entry, *options):
+def tried(folder, entry, *options, allowed=()):
     """Try the call that was about "second" with another prompt, and tell whether that paid."""
     (folder / "desk.py").write_text(PROGRAM)
     target = f"{folder / 'desk.py'}:{entry}"
@@ -102,13 +110,14 @@ def tried(folder, entry, *options):
         if call["kind"] == "model"
         and (call["input"][0]["content"], call["input"][-1]["content"]) == ("Be brief.", "second")
     )
-    result = sgstudio("playground", target, "--call", number, "--prompt", "desk.py:PROMPT=Be kind.")
+    change = ["--call", number, "--prompt", "desk.py:PROMPT=Be kind."]
+    result = sgstudio("playground", target, *change, *(f"--allow-effects={x}" for x in allowed))
     return result, (folder / "paid").exists()
 
 
 @pytest.mark.parametrize("entry", ["agent", "by_hand", "sending"])
 def test_one_of_several_parallel_calls_is_tried_alone(tmp_path, entry):
-    result, has_paid = tried(tmp_path, entry)
+    result, has_paid = tried(tmp_path, entry, allowed=["ask"])
     assert "ai: Be kind. second" in result.out and not has_paid
 
 
@@ -118,5 +127,13 @@ def test_a_try_keeps_the_pins_of_its_run(tmp_path):
 
 
 def test_a_tool_of_an_agent_on_the_way_is_not_run(tmp_path):
-    result, has_paid = tried(tmp_path, "nested")
-    assert "“pay” may have an outside effect" in result.err and not has_paid
+    result, has_paid = tried(tmp_path, "nested", allowed=["escalate", "ask"])
+    assert "--allow-effects pay" in result.err and not has_paid
+
+
+@pytest.mark.parametrize(("entry", "name"), [("paying", "pay"), ("billing", "bill")])
+def test_a_tool_on_the_way_to_the_call_runs_only_when_allowed(tmp_path, entry, name):
+    result, has_paid = tried(tmp_path, entry)
+    assert not has_paid and f"--allow-effects {name}" in result.err
+    result, has_paid = tried(tmp_path, entry, allowed=[name])
+    assert "ai: Be kind." in result.out and has_paid

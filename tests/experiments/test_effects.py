@@ -48,6 +48,15 @@ def test_a_live_case_posts_only_when_allowed_and_a_replayed_one_never(tmp_path, 
     assert (sgstudio(*live, "--repeat", 2, "--allow-effects", "pay").status, paid()) == (0, 3)
 
 
+def test_a_live_case_runs_a_hand_written_tool_only_when_allowed(bench):
+    run = bench("paying", chat=True)
+    (cases := run.folder / "own.jsonl").write_text(json.dumps({"input": "Well?"}))
+    refused = sgstudio("test", run.target, cases)
+    assert (refused.status, run.effects) == (2, []) and "--allow-effects refund" in refused.err
+    allowed = sgstudio("test", run.target, cases, "--allow-effects", "refund")
+    assert (allowed.status, run.effects) == (0, ["refund"])
+
+
 def test_reruns_post_only_when_allowed(tmp_path, paid):
     sgstudio("run", tmp_path, "--input", {}, "--thread", "t")
     times = "fork", tmp_path, "--thread", "t", "--from-node", "look", "--times", 3

@@ -233,6 +233,7 @@ def keep_it_fixed(stage):
     ui.press("Return")
     ui.until(lambda: len(cases.table.rows) == 4)
     ui.click("Run all")
+    ui.click("Allow and run", ui.dialog())
     ui.until(lambda: "passed" in cases.summary.text() and not cases.evaluating.running)
     stage.click_row(cases.table, 1)
     ui.until(lambda: not ui.editor.notices.texts)

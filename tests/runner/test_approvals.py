@@ -141,6 +141,7 @@ def test_a_case_is_refused_a_malformed_answer(tmp_path):
         for name, answer in answers.items()
     )
     (tmp_path / "approving.cases.jsonl").write_text("\n".join(map(json.dumps, cases)))
-    word, short = sgstudio("test", target, "--json").json["evaluations"][0]["results"]
+    tested = sgstudio("test", target, "--json", "--allow-effects", "all")
+    word, short = tested.json["evaluations"][0]["results"]
     assert (word["status"], short["status"]) == ("passed", "error")
     assert "one decision for each call" in short["message"]

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from studio.cli.arguments import (
+    AllowEffects,
     AnyThread,
     BranchNumber,
     CallNumber,
@@ -54,6 +55,7 @@ def playground(
         Reach | None,
         Option(help="Apply a text that other code uses for all, or to this agent's own copy."),
     ] = None,
+    allow_effects: AllowEffects = None,
 ) -> int:
     """Try a model call again with another prompt, model or options, or list those and its tries."""
     texts, options = dict(map(parse_prompt, prompt or ())), model_options.parse(option or ())
@@ -62,6 +64,7 @@ def playground(
         session, document = driver.session, open_target(driver.session.target)
         found = Trace(*await find_branch(session.backend, thread, branch))
         ground = Playground(document, session, found, find_call(found, call))
+        ground.allowed.update(allow_effects or ())
         data: dict[str, Any] = {"prompts": ground.prompts, "model": ground.model}
         data["options"], tries = ground.options, ground.tries.read()
         if earlier and earlier > len(tries):

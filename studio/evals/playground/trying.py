@@ -18,7 +18,7 @@ from studio.debugger.threads.trace import Span, Trace
 from studio.debugger.threads.values import is_message, message_text
 from studio.documents import Document
 from studio.documents.written import WrittenDocument
-from studio.evals import prompts
+from studio.evals import effects, prompts
 from studio.evals.playground import options as model_options
 from studio.evals.playground.sharing import Sharing
 from studio.evals.playground.tries import Attempt, Setup, Tries
@@ -28,7 +28,7 @@ from studio.model.places import locate
 from studio.model.project import Project
 from studio.protocol.calls import CallEnded, CallStarted, likeness
 from studio.protocol.pins import pin_at
-from studio.protocol.requests import Consent, Options, Trial, TryNode
+from studio.protocol.requests import Options, Trial, TryNode
 from studio.source.patches.splices import refusal
 
 Reach = Literal["all", "own"]
@@ -42,6 +42,8 @@ class Playground:
         self._document, self._session = document, session
         self._versions = Versions(document, session.history)
         self._request = _request(document.project, trace, span, session.options)
+        self.allowed: set[str] = set()
+        """The tools that a try may run on its way to the call, or `all`."""
         output = span.ended.output if span.ended else None
         sent, reply, settings = (
             packed and trace.thread.value(packed).plain()
@@ -86,9 +88,12 @@ class Playground:
         lease = session.runners.new_lease(program)
         try:
             await lease.load(program, session.options.config or {}, session.options.context)
-            trial = await lease.call(self._request)
+            consent = effects.consent_for(self._document, self.allowed, own_nodes=False)
+            trial = await lease.call(replace(self._request, consent=consent))
         finally:
             lease.runner.kill()
+        if trial.unallowed:
+            raise effects.refusal([trial.unallowed])
         texts = {**self.prompts, **setup.prompts}
         given = self.options_of(setup.model) | setup.options
         chosen = {k: v for k, v in given.items() if v is not None}
@@ -185,8 +190,7 @@ class Playground:
 
 def _request(project: Project, trace: Trace, call: Span, options: Options) -> TryNode:
     """An agent gets its prompt from the node around it. So that node runs as far as the agent's
-    first call, which is then given what the agent had said and done since. No tool may run,
-    except those that lead there."""
+    first call, which is then given what the agent had said and done since."""
     thread, node, first = trace.thread, call.node, call
     outer = node
     while outer.parent and len(outer.path) > 1 and not _is_in_own_graph(project, outer):
@@ -212,12 +216,8 @@ def _request(project: Project, trace: Trace, call: Span, options: Options) -> Tr
     pins = pins_for(thread, task.step.run, options)
     options = replace(options, pins=[p for p in pins if not pin_at([p], call.path, call.place)])
     namespace = task.step.saved.namespace
-    request = TryNode(position, namespace, node.name, options, replies, sequel, task.id)
-    if sequel:
-        leading = [step.use.tool for step in way if step.use]
-        leading += [tool for step in way if step.owner for tool in step.owner.called]
-        request.tool_call, request.consent = tool_call, Consent(leading, nodes=[])
-    return request
+    only = tool_call if sequel else ""
+    return TryNode(position, namespace, node.name, options, replies, sequel, task.id, only)
 
 
 def _steps_around(call: Span, outer: Span) -> list[Step]:

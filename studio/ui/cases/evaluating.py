@@ -41,6 +41,8 @@ class Evaluating(QObject):
         self.progress.hide()
         self._shell, self._session = shell, session
         self._evaluators: list[Evaluator] = []
+        self._met: set[str] = set()
+        """The tools at which cases were stopped, since only a run could show them."""
         self._soon = QTimer(self, singleShot=True, interval=150)
         self._soon.timeout.connect(self._notify)
 
@@ -76,6 +78,12 @@ class Evaluating(QObject):
                 evaluator.budget = budget
                 await evaluator.run()
             self.problem = translated(budget.why_stopped)
+            if stopped := {name for each in self._evaluators for name in each.unallowed}:
+                self._met |= stopped
+                self.problem = tr(
+                    "Cases stopped before these tools: {names}. Run them again to allow that.",
+                    names=", ".join(sorted(stopped)),
+                )
             session.warm()  # The cases took the spare runner.
         except StudioError as error:
             self.problem = str(error)
@@ -85,7 +93,8 @@ class Evaluating(QObject):
         self._notify()
 
     async def _may_have_effects(self) -> bool:
-        effects = {name: does for each in self._evaluators for name, does in each.effects().items()}
+        met = sorted(self._met)
+        effects = {k: does for each in self._evaluators for k, does in each.effects(met).items()}
         for evaluator in self._evaluators:
             evaluator.allowed.update(effects)
         about = tr("Each live case that comes to one of these does it again. A pin prevents that.")

@@ -66,10 +66,10 @@ async def may_repeat(shell: Shell, thread: Thread, step: Step) -> bool:
 
 
 async def may_have_effects(
-    page: Page, text: str, effects: Mapping[str, str], *controls: QWidget
+    parent: QWidget, text: str, effects: Mapping[str, str], *controls: QWidget
 ) -> bool:
     """Whether these nodes and tools may run many times with nobody watching."""
-    dialog = Dialog(page.window(), tr("Run these for real?"), text)
+    dialog = Dialog(parent.window(), tr("Run these for real?"), text)
     dialog.body.addWidget(banner(effects_text(effects), "warning"))
     for control in controls:
         dialog.body.addWidget(control)

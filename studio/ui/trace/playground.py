@@ -9,7 +9,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox
 
-from studio.core.errors import StudioError
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.session import Session
 from studio.debugger.threads import prices
 from studio.debugger.threads.trace import Span, Trace
@@ -26,6 +26,7 @@ from studio.ui.kit.feed.rows import Caption, Pair, Row
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import L, M
 from studio.ui.kit.widgets import button, column, frame, label, row, scrolling
+from studio.ui.run.fork_questions import may_have_effects
 from studio.ui.run.words import place, time_text, usage_text
 from studio.ui.trace.call_rows import value_rows
 from studio.ui.values.messages import text_card
@@ -144,7 +145,7 @@ class PlaygroundDialog(Dialog):
         try:
             setup = self._setup()
             if await self._shell.may_run():
-                await self._ground.attempt(setup)
+                await self._attempt(setup)
                 self._tried = setup.prompts
                 self._session.warm()  # The next try then starts at once.
                 await asyncio.to_thread(prices.warm)
@@ -153,6 +154,19 @@ class PlaygroundDialog(Dialog):
             self._note = translated(error)
         self._try.setEnabled(True)
         self._show()
+
+    async def _attempt(self, setup: Setup) -> None:
+        try:
+            await self._ground.attempt(setup)
+        except StudioError as error:
+            if error.code != ErrorCode.EFFECTS:
+                raise
+            names = dict.fromkeys(error.values["names"], "")
+            about = tr("Each try runs this on its way to the call.")
+            if not await may_have_effects(self, about, names):
+                raise
+            self._ground.allowed.update(names)
+            await self._attempt(setup)
 
     def _apply(self, reach: Reach | None = None) -> None:
         try:

@@ -2,9 +2,12 @@
 
 import json
 
+from PySide6.QtWidgets import QDialog
+
 from studio.model import edits
 from studio.ui.kit.feed.rows import CardRow, Pair
 from studio.ui.run.comparing.dialog import CompareDialog
+from tests.evals.test_playground import PROGRAM
 from tests.support.debugger import MANY_CALLS
 from tests.ui.evals.test_evals_journey import click_row, prompt, said, server
 
@@ -108,3 +111,32 @@ def test_a_small_gain_is_called_noise_and_a_cases_runs_are_compared(run, server)
     ui.click("Compare this case’s runs", dialog)
     runs = ui.until(lambda: ui.window.findChild(CompareDialog))
     assert {"gpt-4o-mini", "gpt-4o"} <= set(said(runs.feed))
+
+
+def test_a_hand_written_tool_runs_in_a_try_or_a_case_only_once_it_is_allowed(run):
+    ui, paid = run.ui, run.ui.folder / "paid"
+    (file := ui.folder / "desk.py").write_text(PROGRAM)
+    run.open(f"{file}:paying")
+    ui.run(run.parts.runs.run({"messages": ["Well?"]}, fresh=True))
+    run.rest()
+    paid.unlink()
+    run.command("show.trace")
+    click_row(ui, ui.editor.evals.trace.table, 3)
+    ui.click("Playground")
+    ui.click("Try", playground := ui.dialog())
+    ui.until(lambda: playground.findChildren(QDialog))
+    assert not paid.exists()
+    ui.click("Allow and run", ui.dialog())
+    ui.until(lambda: playground.right.count() == 1)
+    run.click("Close", playground)
+    paid.unlink()
+
+    cases = ui.editor.evals.cases
+    cases.saved.file.write_text(json.dumps({"input": "Well?"}))
+    run.command("run.cases")
+    ui.until(lambda: "these tools: pay" in cases.evaluating.problem)
+    assert not paid.exists()
+    run.command("run.cases")
+    ui.click("Allow and run", ui.dialog())
+    ui.until(lambda: "1 of 1 passed" in cases.summary.text())
+    assert paid.read_text() == "x"
