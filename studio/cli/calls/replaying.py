@@ -27,7 +27,7 @@ from studio.cli.graphs import open_target
 from studio.core.paths import path_text
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.replay.recording import Recording
-from studio.debugger.replay.replayer import Replayer, recording_in
+from studio.debugger.replay.replayer import Replayer, Verdict, recording_in
 from studio.documents import locate
 from studio.documents.outputs import Output
 from studio.evals.case_store import save_run
@@ -62,7 +62,8 @@ def replay(
         async def begin(pace: Pace) -> None:
             nonlocal failed
             await replayer.start(pace)
-            driver.report.more = _replay_data(replayer)
+            verdict = replayer.verdict()
+            driver.report.more = _replay_data(replayer, verdict)
             if (differs := replayer.divergence()) is not None:
                 driver.report.say(*differs.lines())
                 if live:
@@ -74,7 +75,6 @@ def replay(
                         "message": differs.message,
                     }
             elif not driver.session.live:
-                verdict = replayer.verdict()
                 driver.report.say(verdict.text())
                 failed = not verdict.is_good
 
@@ -83,8 +83,8 @@ def replay(
     return drive(target, how, act, Ability.LOCAL_CODE)
 
 
-def _replay_data(replayer: Replayer) -> dict[str, Any]:
-    verdict, differs = replayer.verdict(), replayer.divergence()
+def _replay_data(replayer: Replayer, verdict: Verdict) -> dict[str, Any]:
+    differs = replayer.divergence()
     summary = {"of": replayer.recording.thread.id, "identical": verdict.identical}
     summary |= {"differing_keys": verdict.keys, "unused_calls": verdict.unused}
     divergence = differs and {

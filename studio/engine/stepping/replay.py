@@ -6,6 +6,7 @@ import contextlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import repeat
 from typing import Any
 
 from langchain_core.messages import BaseMessage
@@ -60,8 +61,10 @@ class ReplayRun(Run):
 
     def _restore_ids(self, items: list[Any], state: list[Any]) -> None:
         """Give messages the ids that they had, in place of the random ones that they just got."""
-        by_id = {getattr(item, "id", None): item for item in items}
-        taken = set(by_id)
+        ids = list(map(getattr, items, repeat("id"), repeat(None)))
+        if self._settled.issuperset(ids):
+            return
+        by_id, taken = dict(zip(ids, items, strict=True)), set(ids)
         for message in [item for key, item in by_id.items() if key not in self._settled]:
             if not (isinstance(message, BaseMessage) and _RANDOM.search(message.id or "")):
                 self._settled.add(getattr(message, "id", None))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import operator
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
@@ -82,7 +83,7 @@ class Remembered:
     def __init__(self, function: Itemwise, of_copies: bool = False) -> None:
         """Copies of our own never change, so they are recognised without being read."""
         self._function, self._of_copies = function, of_copies
-        self._results: OrderedDict[Hashable, tuple[list[Any], object]] = OrderedDict()
+        self._results: OrderedDict[Hashable, list[Any]] = OrderedDict()
         self._lock = threading.Lock()
 
     def __call__(self, items: list[Any]) -> list[Any]:
@@ -98,23 +99,37 @@ class Remembered:
 
     def _of(self, items: list[Any], secrets: Hashable, by_halves: bool) -> list[Any]:
         try:
-            key = tuple(map(id, items)) if self._of_copies else _fingerprint(items), secrets
+            key = _Same(items) if self._of_copies else _fingerprint(items), secrets
         except TypeError:
             return self._function(items)
         with self._lock:
-            if key in self._results:
-                self._results.move_to_end(key)
-                return self._results[key][0]
+            if results := self._results.pop(key, None):
+                self._results[key] = results  # The oldest is forgotten first.
+                return results
         if by_halves and len(items) > 1:
             half = 1 << (len(items) - 1).bit_length() - 1  # It stays put as the list grows.
             results = self._of(items[:half], secrets, True) + self._of(items[half:], secrets, True)
         else:
             results = self._function(items)
         with self._lock:
-            self._results[key] = results, self._of_copies and items  # Their ids stay taken.
+            self._results[key] = results
             if len(self._results) > _REMEMBERED:
                 self._results.popitem(last=False)
         return results
+
+
+class _Same:
+    """A key that equals another if both hold the very same objects."""
+
+    def __init__(self, items: list[Any]) -> None:
+        self._items, self._hash = items, id(items[0]) + len(items)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: Any) -> bool:
+        same_length = len(self._items) == len(other._items)
+        return same_length and all(map(operator.is_, self._items, other._items))
 
 
 def _fingerprint(items: list[Any]) -> bytes:
