@@ -10552,6 +10552,10 @@
             <translation>{step}（由 {nodes} 写入）</translation>
         </message>
         <message>
+            <source>{step}, {changes}</source>
+            <translation>{step}，{changes}</translation>
+        </message>
+        <message>
             <source>{step}. The change starts a new branch; this one stays.</source>
             <translation>{step}。此更改会开启新分支，当前分支保留。</translation>
         </message>

@@ -1,8 +1,9 @@
-"""Whole commands, start to exit, on a small project and on two large ones; prints a table.
+"""Whole commands, start to exit, on drawn projects and on hand-written agents; prints tables.
 
-python -m tests.benchmarks.commands [NODES ...]
+python -m tests.benchmarks.commands [drawn | agents]
 """
 
+import contextlib
 import itertools
 import json
 import shutil
@@ -11,6 +12,11 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+from studio.debugger.threads.history import History
+from studio.target import find_target
+from tests.benchmarks import shop
+from tests.support.files import png
 
 NODE = """
 [nodes.n{n}]
@@ -56,17 +62,7 @@ def write_library(folder, count):
         (folder / "manuals" / f"{n}.md").write_text(f"# Machine {n}\n\n{words}\n")
 
 
-def measure(count, folder):
-    times = {}
-
-    def timed(name, *arguments):
-        command = [Path(sys.executable).with_name("sgstudio"), *arguments]
-        start = time.perf_counter()
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-        times[name] = time.perf_counter() - start
-        assert done.returncode == 0, (name, done.stdout[-500:], done.stderr[-500:])
-        return done.stdout
-
+def drawn(count, folder, timed):
     write_ladder(folder / "p", count)
     write_library(folder / "desk", count)
     thread, far = ["p", "--thread", "t"], ["--max-steps", "100000"]
@@ -86,16 +82,57 @@ def measure(count, folder):
     timed("fork and one step", "fork", *thread, "--at", steps[-4], "--step")
     timed("resume for one step", "resume", *thread, "--step")
     timed("index as many files", "run", "desk", "--step", "--input", '{"messages": "part77"}')
+
+
+def agents(size, folder, timed):
+    file, line = shop.write_agent(folder / "shop", size)
+    book = shop.write_book(file.parent, size)
+
+    def run(name, said, *options, status=0):
+        given = json.dumps({"messages": said})
+        timed(name, "run", file, "--thread", name, "--input", given, *options, status=status)
+
+    timed("check an agent", "check", file)
+    timed("draw it as SVG", "graph", file, "-o", "shop.svg")
+    run("run", "audit")
+    run("run to a line", "audit", "--break-line", f"{file}:{line}")
+    run("run to a tool", "audit", "--break-tool", "audit")
+    run("fail, with locals", "crash", status=1)
+    run("ask for approvals", "refund")
+    timed("approve all", "resume", file, "--thread", "ask for approvals", "--answer", '"approve"')
+    timed("eval", "eval", file, "state['messages']", "--thread", "ask for approvals")
+    timed("share", "share", file, "--thread", "ask for approvals", "-o", "run.sgrun")
+    (folder / "photo.png").write_bytes(png(30 * size))
+    run("run with an image", "Look.", "--attach", "photo.png")
+    timed("check a notebook", "check", book)
+    timed("step it", "run", book, "--step", "--input", "{}")
+    with contextlib.closing(History(find_target(file))) as history:
+        shop.copy_thread(history, "run", 100 * size)
+    timed("search a data folder", "threads", file.parent / ".sgstudio", "--search", "absent")
+
+
+def measure(part, size):
+    times = {}
+
+    def timed(name, *arguments, status=0):
+        command = [Path(sys.executable).with_name("sgstudio"), *arguments]
+        start = time.perf_counter()
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+        times[name] = time.perf_counter() - start
+        assert done.returncode == status, (name, done.stdout[-500:], done.stderr[-500:])
+        return done.stdout
+
+    with tempfile.TemporaryDirectory() as folder:
+        part(size, Path(folder), timed)
     return times
 
 
 if __name__ == "__main__":
-    sizes = list(map(int, sys.argv[1:])) or [10, 200, 2000]
-    columns = []
-    for size in [3, *sizes]:  # the first warms the bytecode
-        with tempfile.TemporaryDirectory() as scratch:
-            columns.append(measure(size, Path(scratch)))
-    print("| Seconds |", *(f"{size:,} nodes |" for size in sizes))
-    print("|---" * (len(sizes) + 1) + "|")
-    for name in columns[0]:
-        print(f"| {name} |", *(f"{column[name]:.2f} |" for column in columns[1:]))
+    for part, unit, sizes in ((drawn, "nodes", (10, 200, 2000)), (agents, "tools", shop.SIZES)):
+        if part.__name__ in (sys.argv[1:] or [part.__name__]):
+            measure(part, 5)  # It warms the bytecode.
+            columns = [measure(part, size) for size in sizes]
+            print("| Seconds |", *(f"{size:,} {unit} |" for size in sizes))
+            print("|---" * (len(sizes) + 1) + "|")
+            for name in columns[0]:
+                print(f"| {name} |", *(f"{column[name]:.2f} |" for column in columns))

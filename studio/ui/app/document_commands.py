@@ -6,8 +6,6 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from studio.documents import Capability
@@ -18,13 +16,14 @@ from studio.ui.forms.code_dialog import review_changes
 from studio.ui.inspector.model_dialog import choose_model
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr
+from studio.ui.kit.widgets import show_folder
 from studio.ui.workspace.shell import Shell
 
 
 def document_commands(shell: Shell, saving: Saving, add_key: Callable[[], object]) -> list[Command]:
     workspace = shell.workspace
     project, document = workspace.project, workspace.document
-    folder = QUrl.fromLocalFile(document.target.folder)
+    folder = document.target.folder
 
     def undo_or_redo(step: Callable[[], None]) -> None:
         workspace.flush()
@@ -63,9 +62,7 @@ def document_commands(shell: Shell, saving: Saving, add_key: Callable[[], object
             "Ctrl+Shift+S",
             "git-diff",
         ),
-        Command(
-            "folder", tr("Show the folder"), partial(QDesktopServices.openUrl, folder), "file/save"
-        ),
+        Command("folder", tr("Show the folder"), partial(show_folder, folder), "file/save"),
         Command(
             "export",
             tr("Export Python file…"),

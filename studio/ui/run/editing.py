@@ -31,7 +31,7 @@ from studio.ui.kit.widgets import column, label
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.view import RunView
 from studio.ui.run.words import name_list, step_title
-from studio.ui.values.fields import UNSET, AnyField, ChoiceField
+from studio.ui.values.fields import UNSET, AnyField, ChoiceField, naming
 from studio.ui.values.outline import Path, path_title
 from studio.ui.values.shapes import holds_messages, whole
 from studio.ui.workspace.shell import Shell
@@ -88,20 +88,14 @@ class EditDialog(FormDialog):
             return titled(title, choice, note)
         field = AnyField(title, hint if old is UNSET else "", text=note in ("str", "str | None"))
         field.set_value(old)
-        shown = field.editor.text(), field.mode.currentIndex()
+        shown = field.typed()
         field.submitted.connect(self._run.click)
 
         def edit() -> StateEdit | None:
-            if (field.editor.text(), field.mode.currentIndex()) == shown:
+            if field.typed() == shown:
                 return None
-            try:
-                new = field.value()
-            except StudioError as error:
-                field.setFocus()
-                raise StudioError(
-                    ErrorCode.FORM, "{title}: {error}", title=title, error=error
-                ) from None
-            return _change(path, old, new)
+            with naming(title, field):
+                return _change(path, old, field.value())
 
         if not self.edits:
             field.editor.selectAll()

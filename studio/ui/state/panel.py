@@ -89,7 +89,9 @@ class StatePanel(Panel):
         if step:
             self.title.setText(self._title(step))
             drawn = self.view.as_drawn(step)
-            self.subtitle.setText(f"{step_number(drawn)}, {_changes_text(drawn)}")
+            self.subtitle.setText(
+                tr("{step}, {changes}", step=step_number(drawn), changes=_changes_text(drawn))
+            )
             replies = list(reply_rows(self.view, self._outline))
             self.feed.sticks = bool(replies)
             result = self._result(step) if self._is_finished(step) else []

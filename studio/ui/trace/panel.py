@@ -171,7 +171,7 @@ class TracePanel(Panel):
 
         unknown = tr("unknown")
         return [
-            Column(tr("Name"), self._name, 156),
+            Column(tr("Name"), self._name, 196),
             Column("", lambda line: Cell(line.span.status), paint=_paint_bar),
             Column(tr("Time"), lambda line: _time(line.span), 60, True),
             Column(tr("Tokens"), lambda x: Cell(totals(x).tokens_text(unknown), "muted"), 80, True),

@@ -12,10 +12,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from studio.debugger.approvals import PendingCall
+from studio.debugger.approvals import PendingCall, approval_of
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.feed.chat_rows import Fold
-from studio.ui.run.questions.approvals import CallCard
+from studio.ui.run.questions.approvals import ApprovalCards, CallCard
 from studio.ui.run.questions.arguments import ArgumentForm
 
 PROGRAM = Path(__file__).parents[2] / "programs" / "approving.py"
@@ -206,3 +206,18 @@ def test_an_argument_that_is_left_alone_stays_as_the_model_gave_it(value, kind):
     note.setPlainText("")
     assert form.is_changed and repr(form.value()) == repr({"kept": value, "note": ""})
     form.deleteLater()
+
+
+def test_no_answer_is_sent_while_cards_are_still_being_made(run):
+    ask(run)
+    approval, sent = approval_of(run.view.moment.questions[0]), []
+    approval.calls.extend(approval.calls * 3)
+    batch = ApprovalCards(approval, "", "", sent.append)
+    batch.setParent(run.ui.editor)
+    for card in list(batch.cards):
+        card.decide("approve")
+    assert len(batch.cards) < 8 and not sent
+    run.ui.until(lambda: len(batch.cards) == 8)
+    for card in [card for card in batch.cards if card.decision is None]:
+        card.decide("approve")
+    assert len(sent) == 1

@@ -10,6 +10,7 @@ import ast
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from studio.model.syntax import parse_expression
@@ -87,7 +88,7 @@ class StringLiteral:
 
     @property
     def _units(self) -> list[str]:
-        units = [atom.unit for atom in _atoms(self._source) if atom.unit]
+        units = [atom.unit for atom in _atoms(self._source)]
         if self.format_keys is None:
             return units
         found = re.findall(f"{_BRACES}|.", "".join(units), re.DOTALL)
@@ -105,13 +106,12 @@ class StringLiteral:
         quotings = [_Quoting(*token.group(1, 2)) for token in _TOKEN.finditer(self._source)]
         first = next((each for each in quotings if each.is_formatted), quotings[0])
         plain = _Quoting("f" * first.is_formatted, first.quote)
-        body = (f"\\{x}" if x == plain.quote[0] else plain.spell(x) for x in units)
-        return plain.prefix + plain.quote + "".join(body) + plain.quote
+        spelt = {x: f"\\{x}" if x == plain.quote[0] else plain.spell(x) for x in set(units)}
+        return plain.prefix + plain.quote + "".join(map(spelt.__getitem__, units)) + plain.quote
 
     def _patched(self, units: list[str]) -> str:
         source = self._source
-        atoms = [atom for atom in _atoms(source) if atom.unit]
-        if not atoms:
+        if not (atoms := _atoms(source)):
             return self._rewritten(units)
         old = [atom.unit for atom in atoms]
         head = _alike(old, units)
@@ -133,7 +133,12 @@ class StringLiteral:
         return source[:start] + middle + source[end:]
 
 
-def _atoms(source: str) -> Iterator[_Atom]:
+@lru_cache(16)  # A page of the inspector asks many times, and a prompt may be long.
+def _atoms(source: str) -> tuple[_Atom, ...]:
+    return tuple(atom for atom in _read_atoms(source) if atom.unit)
+
+
+def _read_atoms(source: str) -> Iterator[_Atom]:
     for token in _TOKEN.finditer(source):
         quoting = _Quoting(*token.group(1, 2))
         sorts = [_ESCAPE] * ("r" not in quoting.prefix.lower()) + [_BRACES] * quoting.is_formatted

@@ -30,7 +30,7 @@ from studio.ui.values.fields import UNSET, TextField
 from studio.ui.values.shapes import opening
 
 _LONGEST_DESCRIPTION = 3000
-_AT_ONCE = 3
+_AT_ONCE = 2
 
 
 class ApprovalCards(QWidget):
