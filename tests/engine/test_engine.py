@@ -5,6 +5,7 @@ import operator
 import socket
 import subprocess
 import sys
+import threading
 from typing import Annotated, TypedDict
 
 import httpx
@@ -22,6 +23,9 @@ from studio.engine.driver import drive
 from studio.engine.engine import Engine, LoadedGraph
 from studio.engine.host_process import HostProcess
 from studio.engine.recording.network_block import blocked
+from studio.engine.stepping.run import Run
+from studio.engine.stepping.step_writer import StepWriter
+from studio.engine.storage.journal import Journal
 from studio.protocol import events, wire
 from studio.protocol.requests import Breakpoint, Go, Options, Position, Start
 
@@ -93,6 +97,7 @@ def test_importing_it_patches_nothing():
 from langgraph.checkpoint.serde import jsonplus
 from langgraph.pregel import _runner
 import sys
+import threading
 before = [dict(vars(module)) for module in (jsonplus, _runner)]
 import studio.engine.self_test, studio.engine.trial
 assert before == [vars(module) for module in (jsonplus, _runner)]
@@ -123,3 +128,46 @@ def test_the_self_test_passes_and_leaves_no_patch():
     before = everything()
     asyncio.run(self_test.check())
     assert everything() == before
+
+
+def test_a_sync_subgraph_reports_each_task_before_the_step_that_it_made(tmp_path, monkeypatch):
+    """Its writes and its step are saved on two threads. The step gets its turn in the first gap."""
+    lock, heard = threading.RLock(), []
+    writing, taken, stepped = threading.local(), threading.Event(), threading.Event()
+
+    class GappyLock:
+        __enter__ = lock.acquire
+
+        def __exit__(self, *raised):
+            lock.release()
+            if vars(writing).get("is_first_gap") and not lock._is_owned():
+                writing.is_first_gap = False
+                taken.set()
+                assert stepped.wait(30)
+
+    def save_writes(writer, task_id, writes, save, stock=StepWriter.save_writes):
+        writing.is_first_gap = ("log", ["a"]) in writes
+        stock(writer, task_id, writes, save)
+
+    def checkpointing(run, loop, metadata, stock=Run.checkpointing):
+        if metadata["source"] == "loop" and [task.name for task in loop.tasks] == ["a"]:
+            assert taken.wait(30)
+        stock(run, loop, metadata)
+
+    def listen(encoded):
+        heard.extend(map(wire.decode, encoded))
+        if getattr(heard[-1], "ran", None) == ["a"]:
+            stepped.set()
+
+    monkeypatch.setattr(Journal, "lock", GappyLock())
+    monkeypatch.setattr(StepWriter, "save_writes", save_writes)
+    monkeypatch.setattr(Run, "checkpointing", checkpointing)
+    inner = chain([])
+    outer = StateGraph(State).add_node("call", lambda state: inner.invoke({}))
+    graph = LoadedGraph(outer.add_edge(START, "call").compile())
+    start = Start("input", Position("t", ["t"], [], 0), "", Options(), "continue", [])
+    with Engine(tmp_path, HostProcess(listen)) as engine:
+        assert asyncio.run(drive(engine, graph, start)).status == "done"
+    (task,) = (e.id for e in heard if isinstance(e, events.TaskStarted) and e.path[-1] == "a")
+    ended = [isinstance(e, events.TaskEnded) and e.id == task for e in heard].index(True)
+    assert ended < [getattr(e, "ran", None) for e in heard].index(["a"])

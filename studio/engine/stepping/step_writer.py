@@ -218,16 +218,17 @@ class StepWriter:
     @contextlib.contextmanager
     def _saving(self, loop: LoopView | None) -> Iterator[None]:
         """A transaction that begins with all that one loop, or every loop, has left to save."""
-        with self.journal.lock:
+        tasks: list[Task] = []
+        with self._ending(tasks), self.journal.lock:
             # A sync subgraph saves writes and checkpoints on several threads, in any order.
             late = [t.id for t in list(self._unsaved.values()) if loop in (None, t.loop)]
-            tasks = [self._unsaved.pop(task_id) for task_id in late]
+            tasks += [self._unsaved.pop(task_id) for task_id in late]
             loops = [loop] if loop else list(self._deferred)
             writes = [write for each in loops for write in self._deferred.pop(each, ())]
-        with self._ending(tasks), self._reporting(tasks):
-            for write in writes:
-                write()
-            yield
+            with self._reporting(tasks):
+                for write in writes:
+                    write()
+                yield
 
     @contextlib.contextmanager
     def _reporting(self, tasks: list[Task]) -> Iterator[None]:
