@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from .errors import ErrorCode, StudioError
 from .syntax import Function, first_line
@@ -17,13 +17,13 @@ class Statements:
     In a text that cannot be parsed, as for a newer Python, each line counts as a statement.
     """
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, parse: Callable[[str], ast.Module] = ast.parse) -> None:
         self._starts: dict[int, int] = {}
         self._blocks: dict[int, int] = {}
         """The last line of each `with` block, by its first."""
         self._places: dict[int, int] | None = None
         try:
-            tree = ast.parse(text.removeprefix("\ufeff"))
+            tree = parse(text.removeprefix("\ufeff"))
         except (SyntaxError, ValueError, RecursionError):
             return
         self._places = {}

@@ -11,6 +11,7 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.core.files import reading
 from studio.core.statements import Statements
 from studio.debugger.program import Program
+from studio.model.syntax import parse_module
 from studio.notebooks.cells import place_text
 from studio.notebooks.script import script_of
 from studio.protocol.requests import Breakpoint
@@ -33,7 +34,7 @@ def in_file(file: Path, line: int, condition: str = "", text: str | None = None)
     with reading(file, ErrorCode.REQUEST):
         text = file.read_bytes().decode(errors="replace") if text is None else text
     try:
-        line = Statements(text).place(line, file.name)
+        line = Statements(text, parse_module).place(line, file.name)
     except StudioError:
         if not is_notebook(file):
             raise
@@ -47,7 +48,7 @@ def in_file(file: Path, line: int, condition: str = "", text: str | None = None)
 
 def in_module(module: Module, line: int, condition: str = "") -> Breakpoint:
     """The same for a line of a drawn project's generated code."""
-    line = Statements(module.source).place(line, f"{module.name}.py")
+    line = Statements(module.source, parse_module).place(line, f"{module.name}.py")
     anchor, line = module.anchors[line - 1]
     return Breakpoint("line", condition=condition, anchor=anchor, line=line)
 

@@ -161,7 +161,7 @@ class _Embedder(Embeddings):
 
     def _call(self, method: str, given: Any) -> Any:
         # A recording has what each search found, so a replay embeds only for one that it lacks.
-        recorder = tracer.recorder if (tracer := Tracing.find()) else None
+        recorder = Tracing.recorder()
         context = copy_context()
         context.run(covered.set, covered.get() or not (recorder and recorder.replaying))
         embeddings = ensure_embeddings(source := context.run(self._source))

@@ -245,18 +245,21 @@ def _finish(
     stock: Stock, branch: BranchSpec, writer: Any, input: Any, result: Any, config: Any
 ) -> Any:
     if observer := _observer(config):
-        chosen: Sequence[Any] = result if isinstance(result, list | tuple) else [result]
-        taken = []
-        for label in chosen:
-            if isinstance(label, Send):
-                taken.append(("", label.node))
-                continue
-            if branch.ends and label not in branch.ends:
-                routes = ", ".join(map(repr, branch.ends))
-                error = KeyError(label)
-                error.add_note(f"The router returned {label!r}, but its routes are {routes}.")
-                raise error
-            target = branch.ends[label] if branch.ends else label
-            taken.append((str(label), str(target)))
-        observer.routed(config[CONF].get("__pregel_task_id", ""), taken)
+        observer.routed(config[CONF].get("__pregel_task_id", ""), routes_taken(branch, result))
     return stock(branch, writer, input, result, config)
+
+
+def routes_taken(branch: BranchSpec, result: Any) -> list[tuple[str, str]]:
+    """The labels and targets that a router chose. A Send has no label."""
+    taken = []
+    for label in result if isinstance(result, list | tuple) else [result]:
+        if isinstance(label, Send):
+            taken.append(("", label.node))
+        elif branch.ends and label not in branch.ends:
+            routes = ", ".join(map(repr, branch.ends))
+            error = KeyError(label)
+            error.add_note(f"The router returned {label!r}, but its routes are {routes}.")
+            raise error
+        else:
+            taken.append((str(label), str(branch.ends[label] if branch.ends else label)))
+    return taken

@@ -20,11 +20,11 @@ from langgraph.graph._branch import BranchSpec
 from langgraph.pregel import _retry, _runner
 from langgraph.pregel._algo import task_path_str
 from langgraph.pregel._loop import AsyncPregelLoop, PregelLoop, SyncPregelLoop
-from langgraph.types import Command, PregelExecutableTask, RetryPolicy, Send
+from langgraph.types import Command, PregelExecutableTask, RetryPolicy
 
 from . import ERROR, OBSERVER, RESUME, Graph
 from .channels import is_incremental
-from .hooks import with_held_attempts
+from .hooks import routes_taken, with_held_attempts
 from .loop import LoopView
 from .patches import Patches
 
@@ -385,13 +385,6 @@ def _watch_choices(program: Program, wrap: Wrap) -> None:
         with contextlib.suppress(Exception):  # A label may refuse to become text.
             branch, _, _, result, config = args
             if view := _loop_of(config):
-                taken = [
-                    ("", x.node) if isinstance(x, Send) else (str(x), str(_end(branch, x)))
-                    for x in (result if isinstance(result, list | tuple) else [result])
-                ]
+                taken = routes_taken(branch, result)
                 view.watcher.routed(config[CONF].get("__pregel_task_id", ""), taken)
         return finished
-
-
-def _end(branch: BranchSpec, label: Any) -> Any:
-    return branch.ends[label] if branch.ends else label

@@ -134,8 +134,8 @@ class HostedRun(Run):
 
     def _begin_run(self, last: StoredStep | None, goes_on: bool) -> None:
         loop, thread = self.loop, self.thread
-        given = [f"context.{name}" for name in mistakes.fields_of(loop.context)]
-        given += [f"config.{name}" for name in loop.config if name != "thread_id"]
+        config = {name: value for name, value in loop.config.items() if name != "thread_id"}
+        given = Options(context=mistakes.fields_of(loop.context), config=config).given
         kind: Any = "input" if loop.takes_input else "resume"
         started = RunStarted(f"{thread.id}~{new_id()}", kind, time(), self.source.hash, given)
         started.chosen_context = chosen_fields(loop.context)

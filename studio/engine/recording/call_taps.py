@@ -15,13 +15,8 @@ from langgraph.store.base import BaseStore, GetOp, Item, Op, PutOp, Result, Sear
 from .. import compat
 from ..compat.patches import Patches
 from .pins import faults
-from .recorder import CallRequest, Outcome, Recorder
+from .recorder import CallRequest, Outcome
 from .tracer import Tracing, generating
-
-
-def _recorder() -> Recorder | None:
-    tracer = Tracing.find()
-    return tracer.recorder if tracer else None
 
 
 @dataclass
@@ -35,7 +30,7 @@ def _model_call(model: Any, messages: Any, options: dict[str, Any]) -> Iterator[
     """A model that speaks HTTP is left to the transport. Any other is recorded here."""
     tracer = Tracing.find()
     call = _Generation(messages + tracer.sequel if tracer and tracer.sequel else messages)
-    if (recorder := _recorder()) is None:
+    if (recorder := Tracing.recorder()) is None:
         yield call
         return
     name = str(getattr(model, "model_name", "") or getattr(model, "model", "") or model.get_name())
@@ -118,7 +113,7 @@ class RecordedStore(BaseStore):
 @contextlib.contextmanager
 def _recalling(ops: list[Op]) -> Iterator[tuple[list[Result], list[Op], list[Result]]]:
     """Gives the results, the operations that are left to the store, and a list for its answers."""
-    recorder = _recorder()
+    recorder = Tracing.recorder()
     reads = {
         at: CallRequest.of("memory", "memory", [type(op).__name__, op])
         for at, op in enumerate(ops)

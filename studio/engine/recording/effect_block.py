@@ -53,7 +53,7 @@ _OURS = __name__.partition(".")[0]
 
 def is_live() -> bool:
     """Whether the running code is one that a pin lets act for real in a replay."""
-    recorder = tracer.recorder if (tracer := Tracing.find()) else None
+    recorder = Tracing.recorder()
     return bool(recorder and recorder.is_replay and not recorder.replaying)
 
 
@@ -108,8 +108,7 @@ def _in_replayed_tool() -> bool:
 
 
 def _authorize(database: str, action: int, *details: Any) -> int:
-    tracer = Tracing.find()
-    recorder = tracer.recorder if tracer else None
+    recorder = Tracing.recorder()
     if action in _SQL_READS or not (recorder and recorder.replaying and _in_replayed_tool()):
         return sqlite3.SQLITE_OK
     with contextlib.suppress(Halted):  # SQLite would swallow it. The task is halted all the same.

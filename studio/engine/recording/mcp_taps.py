@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 
 from ..compat.patches import Patches
 from .masking import public_url
-from .recorder import CallRequest, Recorder, covered
+from .recorder import CallRequest, covered
 from .tracer import Tracing
 
 _READS = (
@@ -24,10 +24,6 @@ _READS = (
     "get_prompt",
     "read_resource",
 )
-
-
-def _recorder() -> Recorder | None:
-    return tracer.recorder if (tracer := Tracing.find()) else None
 
 
 def _server_of(client: Any) -> str:
@@ -56,7 +52,7 @@ def tap_adapter(module: ModuleType, patches: Patches) -> None:
     connected: WeakKeyDictionary[Any, bool] = WeakKeyDictionary()
 
     async def entered(self: Any) -> Any:
-        if not ((recorder := _recorder()) and _server_of(self.client)):
+        if not ((recorder := Tracing.recorder()) and _server_of(self.client)):
             connected.pop(self.client, None)
             return await enter(self)
         connected[self.client] = not recorder.replaying
@@ -68,7 +64,7 @@ def tap_adapter(module: ModuleType, patches: Patches) -> None:
             await leave(self, *error)
 
     async def read(client: Any, name: str, stock: Any, /, *args: Any, **options: Any) -> Any:
-        if not ((recorder := _recorder()) and client in connected):
+        if not ((recorder := Tracing.recorder()) and client in connected):
             return await stock(client, *args, **options)
         request = {"server": _server_of(client), "method": name, "arguments": [args, options]}
         asked = CallRequest.of("listing", name, request)
@@ -98,7 +94,7 @@ def tap_session(module: ModuleType, patches: Patches) -> None:
 def _blocked(call_tool: Any) -> Any:
     @functools.wraps(call_tool)
     async def guarded(owner: Any, name: str, *args: Any, **options: Any) -> Any:
-        if (recorder := _recorder()) and recorder.replaying:
+        if (recorder := Tracing.recorder()) and recorder.replaying:
             recorder.block("mcp", name)
         return await call_tool(owner, name, *args, **options)
 

@@ -31,8 +31,8 @@ def _refuse(address: Any) -> None:
     if _pairing.get() or is_ide_thread() or effect_block.is_live():
         return
     place = ":".join(map(str, address[:2])) if isinstance(address, tuple) else str(address)
-    if (tracer := Tracing.find()) and tracer.recorder:
-        tracer.recorder.block("connection", place)
+    if recorder := Tracing.recorder():
+        recorder.block("connection", place)
     raise ConnectionRefusedError(f"A replay opens no connection, and so none to {place}.")
 
 

@@ -325,3 +325,7 @@ class Tracing:
     @classmethod
     def find(cls) -> Tracer | None:
         return cls.here.get() or cls.attended
+
+    @classmethod
+    def recorder(cls) -> Recorder | None:
+        return tracer.recorder if (tracer := cls.find()) else None
