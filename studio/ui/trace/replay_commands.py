@@ -110,7 +110,7 @@ class ReplayCommands(QObject):
         self._sign.setVisible(self._session.thread.replaying is not None)
 
     async def _answer(self, tool: str) -> None:
-        await self._runs.proceed() if await self._pins.ask_tool(tool) else self._report()
+        await (self._runs.proceed() if await self._pins.ask_tool(tool) else self._report())
 
     def _current(self) -> Replayer | None:
         replayer = self._replayer
@@ -122,7 +122,7 @@ class ReplayCommands(QObject):
             await work()
         finally:
             self._driving = False
-        self._report()
+        await self._report()
 
     def _on_events(self, events: list[Event]) -> None:
         for event in events:
@@ -141,7 +141,7 @@ class ReplayCommands(QObject):
         elif session.ended and session.ended.status == "done":
             session.thread.replaying = None
         else:
-            self._report()
+            await self._report()
 
     def _thread_opened(self) -> None:
         self._shell.notices.dismiss(_NOTICE)
@@ -152,7 +152,7 @@ class ReplayCommands(QObject):
                 said = tr("This replay’s recording is gone, so going on makes real calls.")
                 self._shell.notify(said, "warning", key=_NOTICE)
 
-    def _report(self) -> None:
+    async def _report(self) -> None:
         shell, session, replayer = self._shell, self._session, self._current()
         recording, ended = replayed_by(session.thread), session.ended
         self._view.refresh()
@@ -170,8 +170,10 @@ class ReplayCommands(QObject):
             # The recording has nothing more to give. After any other pause the replay goes on.
             if ended.status == "done":
                 self._replayer = None
-            verdict = replayer.verdict()
-            shell.notify(verdict.text(), "success" if verdict.is_good else "warning", key=_NOTICE)
+            verdict = await asyncio.to_thread(replayer.verdict)  # It may read two whole states.
+            if session.ended is ended:
+                said = verdict.text()
+                shell.notify(said, "success" if verdict.is_good else "warning", key=_NOTICE)
 
     async def _show(self, differs: Divergence) -> None:
         title = tr("Where the replay differs")
@@ -188,7 +190,7 @@ class ReplayCommands(QObject):
         dialog.body.addWidget(feed, 1)
         dialog.buttons.addWidget(button(tr("Close"), dialog.reject, "primary"))
         dialog.buttons.insertWidget(1, button(tr("Go on live"), dialog.accept))
-        await self.go_live() if await answered(dialog) else self._report()
+        await (self.go_live() if await answered(dialog) else self._report())
 
     def _toggle_recording(self) -> None:
         options = self._session.options = replace(
