@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -27,9 +28,12 @@ def main() -> None:
         sys.exit(execute(arguments[2:]))
     sys.stdout, sys.stderr = _outlasting(sys.stdout), _outlasting(sys.stderr)
     with early_runner.started_for(arguments):
+        gc.disable()  # The modules stay for good, so no collection need go through them.
         # The runner imports LangGraph while this process imports the commands.
         from studio.cli.app import invoke
 
+        gc.freeze()
+        gc.enable()
         sys.exit(invoke(arguments))
 
 
