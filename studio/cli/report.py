@@ -47,6 +47,8 @@ class Report:
         self._view, self._since = view, 0
         self.more: dict[str, Any] = {}
         """What a command adds to its JSON."""
+        self.verdict: list[str] = []
+        """It follows the state, since a long output is read from its end."""
         self._session = session
         self._as_json = as_json
         self._notices: list[e.Notice] = []
@@ -255,7 +257,7 @@ class Report:
             print(f"Inside {self._hidden(graph_title(inner))}:", *lines, sep="\n  ")
         again = command_line(["sgstudio", "resume", *self.target_words, "--thread", thread.id])
         again = again if self.names_commands else "resume"
-        print()
+        print("", *self.verdict, sep="\n")
         if ended.error:
             self._failure(ended.error)
         for line in (*stack_lines(frames, self._session.program), *locals_lines(frames)):

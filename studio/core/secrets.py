@@ -11,9 +11,11 @@ import contextlib
 import functools
 import html
 import json
+import operator
 import re
 import string
 from collections.abc import Callable, Container, Iterable, Mapping
+from itertools import takewhile
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote
 
@@ -123,6 +125,8 @@ _SECRET_FILE = re.compile(
     re.IGNORECASE,
 )
 _DEPTH = 50
+_PIECE = re.compile(r"(.+)\.(first|last)(\d+)")
+"""The name of a secret's start or end, as in `SHOP_AUTH.first16`."""
 
 
 def has_key(text: str) -> bool:
@@ -200,6 +204,8 @@ class Secrets:
         """The name of each secret, in the order in which they were met."""
         self._values: dict[str, str] = {}
         self._forms: list[tuple[str, str]] = []
+        self._ends: list[tuple[str, str]] = []
+        """The first and the last half of each random secret, each with that secret."""
         self._sorted = 0
         self.learn(variables)
 
@@ -267,6 +273,7 @@ class Secrets:
             known = list(self.names.items())
             forms = [(f, name) for s, name in known if not is_ordinary(s) for f in _spelt(s)]
             self._forms = sorted(forms, key=lambda each: len(each[0]), reverse=True)
+            self._ends = [(end, secret) for secret, _ in known for end in _halves(secret)]
             self._sorted = len(known)
         return self._forms
 
@@ -275,6 +282,8 @@ class Secrets:
         text = data.decode(errors="ignore")
         signs = ("no-key-for-", "%5Bhidden", *_SHAPES, *(form for form, _ in self.forms()))
         if any(sign in text for sign in signs) or _LOGIN.search(text):
+            return True
+        if any(end in text for end, _ in self._ends):
             return True
         return any(word in text for word in list(self.names) if is_ordinary(word))
 
@@ -288,6 +297,9 @@ class Secrets:
         for start, shape in _SHAPES.items():
             if start in text:
                 text = shape.sub(HIDDEN, text)
+        for end, secret in self._ends:
+            if end in text:
+                text = _without_piece(text, end, secret, self.names.get(secret, "value"))
         return _LOGIN.sub(self._hide_login, text)
 
     def settled(self, text: str) -> str:
@@ -333,7 +345,14 @@ class Secrets:
 
     def restore(self, text: str) -> str:
         """Put back the secrets whose names are known here."""
-        return _PLACE.sub(lambda place: self._values.get(place[1], place[0]), text)
+        return _PLACE.sub(lambda place: self._named(place[1]) or place[0], text)
+
+    def _named(self, name: str) -> str | None:
+        if (piece := _PIECE.fullmatch(name)) and (
+            whole := self._values.get(piece[1])
+        ) in self.names:
+            return whole[: int(piece[3])] if piece[2] == "first" else whole[-int(piece[3]) :]
+        return self._values.get(name)
 
     def _hide_known(self, text: str) -> str:
         for form, name in self.forms():
@@ -373,6 +392,23 @@ class Secrets:
         if name is None and (login[1].startswith("[hidden") or not looks_random(login[1])):
             return login[0]
         return f"{login[0][: -len(login[1]) - 1]}{_place(name) if name else HIDDEN}@"
+
+
+@functools.lru_cache(1024)
+def _halves(secret: str) -> list[str]:
+    """A program that trims a text may cut a secret. A shorter piece may be a vendor's prefix."""
+    size = max(len(secret) // 2, 12)
+    return [secret[:size], secret[-size:]] if len(secret) > size and looks_random(secret) else []
+
+
+def _without_piece(text: str, end: str, secret: str, name: str) -> str:
+    """The end of a secret is found as the start of its mirror image."""
+    word, way = ("first", 1) if secret.startswith(end) else ("last", -1)
+    hidden, *parts = text[::way].split(end[::way])
+    for part in parts:
+        more = sum(takewhile(bool, map(operator.eq, part, secret[::way][len(end) :])))
+        hidden += _place(f"{name}.{word}{len(end) + more}")[::way] + part[more:]
+    return hidden[::way]
 
 
 def _plain_name(name: str) -> str:

@@ -211,6 +211,8 @@ class Replay(Message):
     """The tools that were recorded running a graph."""
     pins: list[Pin] = field(default_factory=list)
     """Those of the recorded run."""
+    tasks: int = 0
+    """How many tasks that run had. A replay with no more steps is no runaway loop."""
 
 
 def blocked_text(who: str, kind: str, what: str) -> Text | None:

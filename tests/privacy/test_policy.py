@@ -131,3 +131,13 @@ def test_a_text_that_arrives_in_any_pieces_is_hidden_as_the_whole_is(seed):
         words, held = secrets.hide_arriving(held + left[:size])
         shown, left = shown + words, left[size:]
     assert shown + held == secrets.hide(whole)
+
+
+@pytest.mark.parametrize("size", range(12, 22))
+def test_most_of_a_secret_that_was_cut_is_hidden_and_comes_back(size):
+    key = f"{KEY}8Hn5Tc"
+    secrets, text = Secrets({"OPS": key}), f"a={key[:size]}[cut], …{key[-size:]} and {key[:11]}"
+    hidden = f"a=[hidden:OPS.first{size}][cut], …[hidden:OPS.last{size}] and {key[:11]}"
+    assert secrets.may_be_in(ormsgpack.packb(text))
+    assert (secrets.hide(text), secrets.restore(hidden)) == (hidden, text)
+    assert Secrets({"OPS": stand_in("OPS")}).restore(hidden) == hidden

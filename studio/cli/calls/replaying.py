@@ -35,6 +35,8 @@ from studio.protocol.packing import to_json
 from studio.protocol.requests import Pace
 from studio.target import RUN_SUFFIX
 
+_OUTRAN = "The replay has taken more steps than the recorded run, and has not ended."
+
 
 @runs_graph
 def replay(
@@ -65,18 +67,19 @@ def replay(
             verdict = replayer.verdict()
             driver.report.more = _replay_data(replayer, verdict)
             if (differs := replayer.divergence()) is not None:
-                driver.report.say(*differs.lines())
                 if live:
-                    driver.report.say("Going on live.")
+                    driver.report.say(*differs.lines(), "Going on live.")
                     await replayer.go_live()
                 else:
+                    driver.report.verdict = list(differs.lines())
                     driver.report.more["error"] = {
                         "node": path_text(differs.path),
                         "message": differs.message,
                     }
             elif not driver.session.live:
-                driver.report.say(verdict.text())
-                failed = not verdict.is_good
+                driver.report.verdict, failed = [verdict.text()], not verdict.is_good
+            elif (paused := driver.session.paused) and paused.reason == "limit":
+                driver.report.verdict, failed = [_OUTRAN], True
 
         return await driver.follow(begin) or int(failed or "error" in driver.report.more)
 

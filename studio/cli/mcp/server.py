@@ -34,8 +34,8 @@ _INSTRUCTIONS = (
     "calls; `replay` makes none."
 )
 _BREAKPOINTS = "Replace the breakpoints of later calls. With no arguments, clear them."
-_MORE = "Read a page of what the last reply left out."
-_PAGE = {"type": "object", "properties": {"page": {"type": "integer", "minimum": 1, "default": 1}}}
+_MORE = "Read the next page of what the last reply left out, or the one that you name."
+_PAGE = {"type": "object", "properties": {"page": {"type": "integer", "minimum": 1}}}
 
 
 class Debugging:
@@ -65,6 +65,7 @@ class Debugging:
         self._thread: str | None = None
         self._breakpoints: dict[str, Any] = {}
         self._pages: list[str] = []
+        self._page_read = 0
         self._turn = asyncio.Lock()
 
     async def list_tools(self, context: Any, params: Any) -> types.ListToolsResult:
@@ -88,7 +89,7 @@ class Debugging:
 
     async def _answer(self, name: str, values: dict[str, Any]) -> tuple[str, bool]:
         if name == "more":
-            return self._page(values.get("page", 1)), False
+            return self._page(values.get("page", self._page_read + 1)), False
         if name == "breakpoints":
             self._breakpoints = values
             return f"Breakpoints: {values or 'none'}.", False
@@ -110,7 +111,7 @@ class Debugging:
                 target = any_target(place["target"], place.get("graph"))
                 following.point_at(target, self._thread, values.get("at", "") if tool.reads else "")
         reply = Reply(text.strip() or "Done.")
-        self._pages = reply.pages
+        self._pages, self._page_read = reply.pages, 0
         return reply.first, status == WRONG_CALL
 
     async def _run(self, words: list[str]) -> tuple[str, int]:
@@ -138,6 +139,7 @@ class Debugging:
         count = len(self._pages)
         if number > count:
             raise StudioError(ErrorCode.REQUEST, "{count} page(s) were left out.", count=count)
+        self._page_read = number
         return f"{self._pages[number - 1]}\n[Page {number} of {count}.]"
 
 

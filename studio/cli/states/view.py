@@ -9,6 +9,7 @@ from typing import Annotated, Any, NamedTuple
 from typer import Option
 
 from studio.cli.text import brief, with_named_files
+from studio.core.diffs import stretches
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.secrets import Secrets
 from studio.debugger.step_names import calls_after
@@ -23,7 +24,7 @@ Keys = Annotated[
     list[str] | None, Option("--key", metavar="KEY", help="Show only this key. Repeatable.")
 ]
 Changes = Annotated[
-    bool, Option("--changes", help="Show only what changed, and of a list only its new items.")
+    bool, Option("--changes", help="Show only what changed, and of a list only those items.")
 ]
 
 _MESSAGES = 20
@@ -35,8 +36,13 @@ _TICKS = {"completed": "x", "in_progress": ">"}
 class Shown(NamedTuple):
     value: Value | None
     """It is `None` for a key that has gone."""
-    start: int = 0
-    """The items of a list that stand before this index are as they were."""
+    old: Value | None = None
+
+    @property
+    def start(self) -> int:
+        """The items of a list that stand before this index are as they were."""
+        new, old = self
+        return new.shared_start(old) if old and new and old.kind is new.kind is list else 0
 
 
 @dataclass(frozen=True)
@@ -66,16 +72,19 @@ class StateView:
         shown = self._shown(thread, step, since).items()
         if not self.changes:
             return {"values": {key: value and value.plain() for key, (value, _) in shown}}
-        return {"changes": {key: _change_data(*change) for key, change in shown}}
+        return {"changes": {key: _change_data(each.value, each.start) for key, each in shown}}
 
     def lines(self, thread: Thread, step: Step | None, since: int) -> Iterator[str]:
         secrets, shown = thread.secrets(), self._shown(thread, step, since)
-        for key, (value, start) in shown.items():
+        for key, each in shown.items():
             name = "output" if key == "__end__" else key
-            if value is None:
+            if each.value is None:
                 yield f"{name} is gone"
+            elif name != TODOS and (edits := list(_edits(name, each))):
+                for title, items in edits:
+                    yield from self._value_lines(title, items, 0, secrets)
             else:
-                yield from self._value_lines(name, value, start, secrets)
+                yield from self._value_lines(name, each.value, each.start, secrets)
         for key, why in step.saved.lossy.items() if step and self.is_whole else ():
             yield f"({key}: {why})"
 
@@ -94,9 +103,7 @@ class StateView:
         old = thread.values(before.state if before and self.changes else {})
         keys = [key for key in {**new, **old} if not self.keys or key in self.keys]
         return {
-            key: Shown(new.get(key), _unchanged(old.get(key), new.get(key)))
-            for key in keys
-            if old.get(key) != new.get(key)
+            key: Shown(new.get(key), old.get(key)) for key in keys if old.get(key) != new.get(key)
         }
 
     def _value_lines(self, name: str, value: Value, start: int, secrets: Secrets) -> Iterator[str]:
@@ -142,8 +149,21 @@ def _message(item: Value) -> dict[str, Any]:
     return with_named_files(item.preview(), dict(item.items())["content"])
 
 
-def _unchanged(old: Value | None, new: Value | None) -> int:
-    return new.shared_start(old) if old and new and old.kind is new.kind is list else 0
+def _edits(name: str, shown: Shown) -> Iterator[tuple[str, Value]]:
+    """The stretches of a list that differ, unless it has only grown or is wholly other."""
+    new, old, start = *shown, shown.start
+    if not (old and new and old.kind is new.kind is list) or start == old.length:
+        return
+    was, now = ([item for _, item in side.items()] for side in (old, new))
+    found = list(stretches(was, now))
+    for is_same, before, after in found if any(each[0] for each in found) else ():
+        parts = [("changed", new, after)]
+        if len(was[before]) != len(now[after]):
+            parts = [("removed", old, before), ("added", new, after)]
+        for verb, side, part in () if is_same else parts:
+            if count := part.stop - part.start:
+                place = part.start if count == 1 else f"{part.start}:{part.stop}"
+                yield f"{name}[{place}] {verb}", side.part(part.start, part.stop)
 
 
 def _change_data(value: Value | None, start: int) -> dict[str, Any]:

@@ -71,8 +71,8 @@ class Recording:
             used[exchange.digest] -= 1
             if used[exchange.digest] < 0:
                 left.append(exchange)
-        tools = [call.event.name for call in self.calls if call.event.kind == "graph"]
-        return Replay(self.source, left, self._message_ids, list(dict.fromkeys(tools)), self.pins)
+        tools = dict.fromkeys(call.event.name for call in self.calls if call.event.kind == "graph")
+        return Replay(self.source, left, self._message_ids, [*tools], self.pins, len(self._paths))
 
     def require_options(self, options: Options) -> None:
         """Context and config are never stored, and a replay without them would differ."""

@@ -17,13 +17,15 @@ from studio.debugger.replay.script import Script
 from studio.debugger.session import Session
 from studio.debugger.threads.run_file import read_thread
 from studio.debugger.threads.thread import WHOLE_STATE, Thread
-from studio.debugger.threads.values import Value
+from studio.debugger.threads.values import Value, is_message
 from studio.protocol.calls import RecordingBegan
 from studio.protocol.requests import Pace
 from studio.target import RUN_SUFFIX
 
 _MADE_ID = re.compile(r"lc_(run--)?[0-9a-f-]{36}(-\d+)?")
 """LangChain gives each message that a prompt or a model makes a random id."""
+_RANDOM_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}")
+"""LangGraph gives one to any other. A replay cannot restore it if the message is edited later."""
 
 
 @dataclass(frozen=True)
@@ -196,4 +198,8 @@ def _alike(old: Value | None, new: Value | None, secrets: Secrets) -> bool:
 
 
 def _without_ids(value: Value) -> Any:
-    return map_text(value.plain(), lambda text: "" if _MADE_ID.fullmatch(text) else text)
+    plain = map_text(value.plain(), lambda text: "" if _MADE_ID.fullmatch(text) else text)
+    for message in filter(is_message, plain) if isinstance(plain, list) else ():
+        if _RANDOM_ID.fullmatch(str(message.get("id"))):
+            message["id"] = ""
+    return plain

@@ -26,8 +26,9 @@ _RANDOM = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 class ReplayRun(Run):
     def __init__(self, start: Start, *rest: Any) -> None:
-        super().__init__(start, *rest)
         assert start.replay
+        start.options.max_steps = max(start.options.max_steps, start.replay.tasks)
+        super().__init__(start, *rest)
         self._halted: set[Task | None] = set()
         self._ids: defaultdict[str, list[str]] = defaultdict(list)
         self._settled: set[str | None] = {old for _, old in start.replay.message_ids}

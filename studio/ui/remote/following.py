@@ -65,6 +65,7 @@ class Following(QObject):
         try:
             with suppressed(ErrorCode.REQUEST):  # It may be a thread of another graph here.
                 await self._session.open_thread(look.thread)
+                self._view.report(None)  # What stood in the way of a command here is past.
                 steps = self._session.thread.steps
                 named = (steps[key] for key in steps if key.endswith(look.checkpoint))
                 self._view.select(next(named, None) if look.checkpoint else None)

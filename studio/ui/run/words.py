@@ -102,7 +102,7 @@ def branch_status(session: Session, branch: Branch | None, stopped: bool) -> tup
         return "accent", tr("Running")
     ended = branch.ended
     if ended is None:
-        return "warning", tr("Cut short, or held by another process. Continue picks it up.")
+        return "warning", tr("Cut short, or held by another process. Continue once it is free.")
     if ended.status == "done":
         return "success", tr("Finished")
     if ended.status == "waiting":

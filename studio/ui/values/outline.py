@@ -90,14 +90,14 @@ class Outline:
         return self.pager.rows(path, value.length, cards, from_end=True)
 
     def message_rows(
-        self, path: Path, message: Message, is_new: bool = False, actions: Sequence[RowAction] = ()
+        self, path: Path, message: Message, note: str = "", actions: Sequence[RowAction] = ()
     ) -> Iterator[Row]:
         """A message's card, between its reasoning and its files."""
         opened = self._opened.get(path, False)
         card = self._card(message, None if opened else self._text_limit)
         card = replace(card, id=path, actions=actions)
-        if is_new and not card.note:
-            card.note, card.edge = tr("new"), "success"
+        if note and not card.note:
+            card.note, card.edge = note, "success"
         if opened or card.whole:
             card.opened, card.click = opened, partial(self._toggle, path, opened)
         yield from self.thought(path, message)
@@ -131,10 +131,14 @@ class Outline:
         for index, item in value.items(shown.start, shown.stop):
             at = (*path, index)
             if message := self.message(item):
-                is_new = changed and item not in earlier
-                yield from self.message_rows(at, message, is_new, self._actions(at, item, True))
+                note = self._news(message, earlier) if changed and item not in earlier else ""
+                yield from self.message_rows(at, message, note, self._actions(at, item, True))
             else:
                 yield from self.rows(at, item)
+
+    def _news(self, message: Message, earlier: set[Value]) -> str:
+        ids = (old.id for old in map(self.message, earlier) if old)
+        return tr("changed") if message.id and message.id in ids else tr("new")
 
     def _items(
         self, path: Path, value: Value, old: Value | None, changed: bool, unfolded: bool

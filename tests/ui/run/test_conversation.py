@@ -177,3 +177,16 @@ def test_files_are_dropped_pasted_and_chosen_and_never_shown_as_base64(ui, run):
     state = run.parts.state.feed
     assert [chip.name for chip in rows(state, Chip)] == ["a.png", "b.pdf"]
     assert not any(picture["base64"][:20] in row.accessible_text for row in state.rows)
+
+
+def test_the_state_tells_an_edited_message_from_a_new_one(ui, run):
+    run.open_python("""
+    def shorten(state):
+        short = state["messages"][0].model_copy(update={"content": "Hi"})
+        return {"messages": [short, ("ai", "Yes")]}
+
+    graph = StateGraph(MessagesState).add_node(shorten).add_edge(START, "shorten").compile()
+    """)
+    run.start(messages="Hi there")
+    run.command("show.state")
+    assert [card.note for card in run.cards()[:2]] == ["changed", "new"]
