@@ -64,6 +64,8 @@ class Document(ABC):
         self._on_disk: dict[Path, bytes | None] = {}
         self._saved: Snapshot | None = None
         self._writing = threading.RLock()
+        self._saving = threading.Lock()
+        """Held by a save, and not by a recovery copy, which leaves the files alone."""
         self._taken = self._written = 0
 
     def can(self, capability: Capability) -> bool:
@@ -151,7 +153,7 @@ class Document(ABC):
         turn = self._take_turn()
 
         def write() -> None:
-            with self._writing:
+            with self._writing, self._saving:
                 if turn > self._written:
                     self._write(snapshot.contents(), overwrite)
                     self._saved, self._written = snapshot, turn
@@ -181,12 +183,12 @@ class Document(ABC):
 
     def changed_on_disk(self) -> bool:
         """Whether another program has changed a file since it was last read or saved."""
-        if not self._writing.acquire(blocking=False):
+        if not self._saving.acquire(blocking=False):
             return False  # Our own save is under way, and it makes the same check.
         try:
             return any(read_if_present(file) != data for file, data in self._on_disk.items())
         finally:
-            self._writing.release()
+            self._saving.release()
 
     def read_ahead(self) -> None:  # noqa: B027
         """Do the slow part of the next `reload`, if it has one. It may run on any thread."""

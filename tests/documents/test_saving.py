@@ -2,6 +2,7 @@ import errno
 import os
 import shutil
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -138,6 +139,19 @@ def test_an_outside_change_is_not_overwritten_unasked(open_sample):
         document.save()
     document.save(overwrite=True)
     assert "Theirs" not in file.read_text()
+
+
+def test_an_outside_change_is_seen_while_a_recovery_copy_is_written(open_sample, monkeypatch):
+    document, seen = open_sample(), []
+    rename(document, "write", "draft")
+    document.target.file.write_text(document.target.file.read_text() + "# Theirs\n")
+    with ThreadPoolExecutor() as other:
+        look = other.submit
+        monkeypatch.setattr(
+            document.copies, "keep", lambda *_: seen.append(look(document.changed_on_disk).result())
+        )
+        document.prepare_recovery()()
+    assert seen == [True]
 
 
 def test_a_broken_outside_change_keeps_the_picture(open_sample):
