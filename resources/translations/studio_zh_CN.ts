@@ -212,8 +212,8 @@
             <translation>还有文件正在读取。</translation>
         </message>
         <message>
-            <source>A fork runs inside your program, with this run’s own context. Its database connections, models and tools are the real ones, and what they do is not undone. Nothing is written to the program’s checkpointer or store, and the program does not get the fork’s result.</source>
-            <translation>分叉在你的程序内运行，使用本次运行自己的上下文。其数据库连接、模型和工具都是真实的，所做的操作不会撤销。不会向程序的检查点存储器或存储写入任何内容，程序也不会得到分叉的结果。</translation>
+            <source>A fork runs inside your program, with this run’s own context. Its database connections, models and tools are the real ones, and what they do is not undone. Its nodes write nothing to the program’s checkpointer or store, except through a worker that the program has running. The program does not get the fork’s result.</source>
+            <translation>分叉在你的程序内部运行，使用这次运行自己的上下文。其中的数据库连接、模型和工具都是真实的，它们所做的事不会撤销。它的节点不会写入程序的检查点存储器或存储，除非经由程序已在运行的后台工作线程。程序不会得到分叉的结果。</translation>
         </message>
         <message>
             <source>A form</source>
@@ -1384,6 +1384,10 @@
             <translation>已导入 {n} 个用例。</translation>
         </message>
         <message>
+            <source>Cases stopped before these tools: {names}. Run them again to allow that.</source>
+            <translation>用例在这些工具之前停下了：{names}。再次运行即可允许。</translation>
+        </message>
+        <message>
             <source>Chain</source>
             <translation>链</translation>
         </message>
@@ -1768,8 +1772,8 @@
             <translation>剪切</translation>
         </message>
         <message>
-            <source>Cut short, or held by another process. Continue picks it up.</source>
-            <translation>已中断，或正被另一个进程占用。点击“继续”可接着运行。</translation>
+            <source>Cut short, or held by another process. Continue once it is free.</source>
+            <translation>已中断，或被另一个进程占用。待其空闲后再继续。</translation>
         </message>
         <message>
             <source>DIFFERENT</source>
@@ -2002,6 +2006,10 @@
         <message>
             <source>Each runs with no API key, and opens as a copy of your own.</source>
             <translation>每个示例无需 API 密钥即可运行，打开的是属于你的副本。</translation>
+        </message>
+        <message>
+            <source>Each try runs this on its way to the call.</source>
+            <translation>每次尝试在到达该调用之前都会运行它。</translation>
         </message>
         <message>
             <source>Each wraps those below it.</source>
@@ -7726,6 +7734,10 @@
         <message>
             <source>This provider’s models cannot be listed.</source>
             <translation>无法列出此提供商的模型。</translation>
+        </message>
+        <message>
+            <source>This reads the store as it is now. What the program had in it was not recorded, so the replay may differ.</source>
+            <translation>这里读取的是存储现在的内容。程序当时存有的内容没有录制，因此重放可能不同。</translation>
         </message>
         <message>
             <source>This reads the store, and the case was saved from a program whose store was not recorded. To run it with the target's own store, remove “had_store” from the case.</source>

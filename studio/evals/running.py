@@ -11,7 +11,7 @@ from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.files import name_in
-from studio.core.text import Text
+from studio.core.text import Text, sentences
 from studio.debugger.program import Program
 from studio.debugger.replay.recording import Recording
 from studio.debugger.replay.replayer import recording_in
@@ -28,7 +28,7 @@ from studio.evals.runner_pool import RunnerPool
 from studio.evals.scoring import Scorer
 from studio.evals.staleness import digest_of
 from studio.evals.versions import CURRENT, Versions
-from studio.protocol.events import Event
+from studio.protocol.events import Event, Notice
 from studio.protocol.pins import LIVE_MODELS, merged, pin_at
 from studio.protocol.requests import Consent, Options
 
@@ -268,6 +268,9 @@ class Evaluator:
         branch = thread.branches[-1]
         self._ended[thread.id] = branch.ended.status if branch.ended else "paused"
         await self._scorer.score(case, RunOutcome(thread, branch), program, result)
+        if result.status != "passed" and case.had_store:
+            notices = (e for e in thread.events if isinstance(e, Notice) and e.code == "store")
+            result.message = sentences(*(each.message for each in notices), result.message)
         self._on_result(result)
 
     def _fail(self, case: Case, result: Result, message: str) -> None:

@@ -1,4 +1,4 @@
-"""The one line that a program prints if its runs were not all recorded."""
+"""The line that a program prints if its runs were not all recorded, or a fork is in its way."""
 
 import contextlib
 import os

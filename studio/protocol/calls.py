@@ -213,6 +213,8 @@ class Replay(Message):
     """Those of the recorded run."""
     tasks: int = 0
     """How many tasks that run had. A replay with no more steps is no runaway loop."""
+    had_store: bool = False
+    """A program ran it with a store, whose contents are not recorded."""
 
 
 def blocked_text(who: str, kind: str, what: str) -> Text | None:

@@ -140,10 +140,10 @@ def test_each_rerun_has_its_own_store(bench, entry):
 
 def test_no_store_is_written_to_by_a_rerun_or_a_try_from_any_thread(bench):
     run = bench("in_two_databases")
-    assert counts(run.times("note", 4, "--by", "state['log']", *ALL)) == [([6, 6], 4)]
-    assert run("try", "note").json["writes"] == {"log": [6, 6]}
+    assert counts(run.times("note", 4, "--by", "state['log']", *ALL)) == [([10, 10], 4)]
+    assert run("try", "note").json["writes"] == {"log": [10, 10]}
     other = sgstudio("run", run.target, "--input", {"log": []}, "--json")
-    assert other.json["values"]["log"] == [6, 6]
+    assert other.json["values"]["log"] == [10, 10]
 
 
 def test_the_plan_says_what_is_called_and_the_budget_is_kept(bench):

@@ -210,3 +210,32 @@ def test_a_variable_that_an_import_does_not_fill_is_no_name_for_a_graph(tmp_path
     fork = ("--from-node", "scale", "--thread", listed[0]["id"], "--json")
     assert "arguments are not stored" in sgstudio("fork", f"{file}:build", *fork).err
     assert sgstudio("fork", f"{file}:build(4)", *fork).json["values"] == {"n": 4}
+
+
+COUNTING = """\
+import sqlite3
+from langgraph.graph import StateGraph
+from langgraph.store.sqlite import SqliteStore
+
+store = SqliteStore(sqlite3.connect(f"{__file__}.db", 9, 0, None, False))
+
+def count(state, runtime):
+    runtime.store.put(("visits",), str(seen := len(runtime.store.search(("visits",)))), {})
+    return {"n": seen}
+
+graph = StateGraph(dict).add_node(count).set_entry_point("count").compile(store=store)
+if __name__ == "__main__":
+    graph.invoke({"n": 0})
+"""
+
+
+def test_a_replay_and_a_case_name_the_store_that_has_changed_since(tmp_path):
+    (file := tmp_path / "counting.py").write_text(COUNTING)
+    command = [sys.executable, "-m", "studio.cli", "exec", "--record", "--"]
+    subprocess.run([*command, RUNNER_PYTHON or sys.executable, file], cwd=tmp_path, check=True)
+    thread = sgstudio("threads", file, "--json").json[0]["id"]
+    replayed = sgstudio("replay", file, "--thread", thread)
+    assert replayed.status == 1 and "reads the store as it is now" in replayed.err, replayed
+    assert sgstudio("cases", file, "--from-thread", thread).status == 0
+    tested = sgstudio("test", file)
+    assert tested.status == 1 and "reads the store as it is now" in tested.out, tested

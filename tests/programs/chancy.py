@@ -7,6 +7,7 @@ import random
 import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Annotated, TypedDict
 
@@ -259,6 +260,7 @@ def in_database():
 
 def in_two_databases():
     stores, pool = [database("own.db"), database("other.db")], ThreadPoolExecutor(1)
+    old_pool = ThreadPool(1)
 
     def note(state):
         for store in stores:
@@ -267,6 +269,13 @@ def in_two_databases():
             thread = threading.Thread(target=store.put, args=[("notes",), str(random.random()), {}])
             thread.start()
             thread.join()
+            old_pool.apply(store.put, [("notes",), f"applied {random.random()}", {}])
+            called, waiting = threading.Event(), threading.Event()
+            job = pool.submit(waiting.wait)
+            job.add_done_callback(lambda _, s=store: s.put(("notes",), str(random.random()), {}))
+            job.add_done_callback(lambda _, called=called: called.set())
+            waiting.set()
+            called.wait()
         return {"log": [len(store.search(("notes",), limit=99)) for store in stores]}
 
     return chain(note).compile(store=stores[0])

@@ -400,6 +400,58 @@ async def test_a_fork_spares_stores_and_checkpointers_that_its_graph_was_not_giv
     assert await debugged.end() == (0, "")
 
 
+LAZY = """\
+import json, queue, sys, threading
+from langgraph.graph import MessagesState, StateGraph
+from langgraph.store.memory import InMemoryStore
+
+notes, jobs, workers = InMemoryStore(), queue.Queue(), []
+
+class State(MessagesState):
+    n: int
+
+def work():
+    while True:
+        notes.put(("notes",), str(jobs.get()), {})
+        jobs.task_done()
+
+def save(n):
+    if not workers:
+        workers.append(threading.Thread(target=work, daemon=True))
+        workers[0].start()
+    jobs.put(n)
+    jobs.join()
+
+def note(state):
+    if state["n"]:
+        save(state["n"])
+
+graph = StateGraph(State).add_node(note).set_entry_point("note").compile()
+graph.invoke({"n": 0})
+for line in sys.stdin:
+    asked = json.loads(line)
+    {"run": lambda n: graph.invoke({"n": n}), "save": save, "look": int}[asked["name"]](asked["n"])
+    print(json.dumps(["", [item.key for item in notes.search(())]]), flush=True)
+"""
+
+
+@awaited
+async def test_a_worker_that_a_fork_was_the_first_to_start_goes_on_to_serve_the_program(debug):
+    debugged = debug("-c", LAZY)
+    await debugged.ask("look", n=0)
+    await debugged.open_last()
+    await debugged.session.fork(debugged.before("note"), [StateEdit(("n",), 5)])
+    assert await debugged.ask("look", n=0) == []
+    debugged.send("save", n=6)  # Nothing tells this from the fork's own late work.
+    assert "until the program next runs a graph" in await asyncio.to_thread(
+        debugged.program.stdout.readline
+    )
+    assert (await debugged.result())[1] == []
+    assert await debugged.ask("run", n=7) == ["7"]
+    assert await debugged.ask("save", n=8) == ["7", "8"]
+    assert await debugged.end() == (0, "")
+
+
 FAILING = """\
 import sqlite3
 import pytest

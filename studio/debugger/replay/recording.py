@@ -72,7 +72,8 @@ class Recording:
             if used[exchange.digest] < 0:
                 left.append(exchange)
         tools = dict.fromkeys(call.event.name for call in self.calls if call.event.kind == "graph")
-        return Replay(self.source, left, self._message_ids, [*tools], self.pins, len(self._paths))
+        known = self._message_ids, [*tools], self.pins, len(self._paths), self.had_store
+        return Replay(self.source, left, *known)
 
     def require_options(self, options: Options) -> None:
         """Context and config are never stored, and a replay without them would differ."""

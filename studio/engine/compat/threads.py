@@ -5,16 +5,19 @@ from __future__ import annotations
 import contextlib
 import functools
 import threading
-from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar
 from typing import Any
+
+Stock = Callable[..., Any]
+Values = Mapping[ContextVar[Any], Any]
 
 _carried: ContextVar[tuple[ContextVar[Any], ...] | None] = ContextVar("carried", default=None)
 
 
 @contextlib.contextmanager
-def setting(values: Mapping[ContextVar[Any], Any]) -> Iterator[None]:
+def setting(values: Values) -> Iterator[None]:
     tokens = [variable.set(value) for variable, value in values.items()]
     try:
         yield
@@ -36,21 +39,45 @@ def _values() -> dict[ContextVar[Any], Any]:
 @functools.cache
 def _follow() -> None:
     """The patches stay, since a thread may outlast the run that started it, and start others."""
-    pools: Any = ThreadPoolExecutor
-    threads: Any = threading.Thread
-    stock_submit, stock_start = pools.submit, threads.start
+    from multiprocessing.pool import ThreadPool  # Few runs need it, and it is slow to import.
 
-    @functools.wraps(stock_submit)
-    def submit(pool: Any, job: Any, /, *args: Any, **options: Any) -> Any:
-        if not (values := _values()):
-            return stock_submit(pool, job, *args, **options)
-        with setting(dict.fromkeys(values)):  # A thread that the pool starts now serves others too.
-            return stock_submit(pool, setting(values)(job), *args, **options)
+    _wrap(_with_job, ThreadPoolExecutor, "submit")
+    _wrap(_with_job, ThreadPool, "apply_async", "_map_async", "imap", "imap_unordered")
+    _wrap(_with_job, Future, "add_done_callback")
+    _wrap(_for_anyone, ThreadPool, "__init__")
+    _wrap(_with_thread, threading.Thread, "start")
 
-    @functools.wraps(stock_start)
-    def start(thread: Any) -> None:
-        if values := _values():
-            thread.run = setting(values)(thread.run)
-        stock_start(thread)
 
-    pools.submit, threads.start = submit, start
+def _wrap(wrapper: Callable[..., Any], kind: type, *names: str) -> None:
+    def wrapped(stock: Stock) -> Stock:
+        @functools.wraps(stock)
+        def method(*args: Any, **options: Any) -> Any:
+            if values := _values():
+                return wrapper(stock, values, *args, **options)
+            return stock(*args, **options)
+
+        return method
+
+    for name in names:
+        setattr(kind, name, wrapped(getattr(kind, name)))
+
+
+def _with_job(stock: Stock, values: Values, pool: Any, /, *args: Any, **options: Any) -> Any:
+    if args:
+        args = setting(values)(args[0]), *args[1:]
+    else:
+        options |= {
+            name: setting(values)(options[name]) for name in options.keys() & {"func", "fn"}
+        }
+    return _for_anyone(stock, values, pool, *args, **options)
+
+
+def _for_anyone(stock: Stock, values: Values, /, *args: Any, **options: Any) -> Any:
+    """A thread that a pool starts now serves others too."""
+    with setting(dict.fromkeys(values)):
+        return stock(*args, **options)
+
+
+def _with_thread(stock: Stock, values: Values, thread: Any) -> None:
+    thread.run = setting(values)(thread.run)
+    stock(thread)

@@ -102,8 +102,8 @@ class Program:
         return running.get()
 
     def begin(self, loop: WatchedLoop) -> HostedRun | None:
-        if Output.here.get() or shield.get():  # An expression or a fork has invoked it.
-            return None
+        if Output.here.get() or ((cover := shield.get()) and cover.holds()):
+            return None  # An expression or a fork has invoked it.
         thread = None
         try:
             self._secrets.learn(loop)

@@ -9,7 +9,7 @@ from contextvars import ContextVar, Token
 from dataclasses import dataclass, field
 from time import time
 from types import TracebackType
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar
 
 from langgraph.checkpoint.base import Checkpoint
 from langgraph.errors import GraphBubbleUp, GraphRecursionError, ParentCommand
@@ -80,6 +80,8 @@ class HostedRun(Run):
     saver: HostedSaver
     writer: HostedSteps
     journal: HostedJournal
+    admitted: ClassVar[int] = 0
+    """It changes whenever the program starts a task of any run."""
 
     def __init__(
         self,
@@ -215,6 +217,7 @@ class HostedRun(Run):
     def admit(self, raw: PregelExecutableTask) -> Task:
         task = self._tasks.get(raw.id) or self._unexpected(raw)
         task.loop.accounted.add(raw.id)
+        HostedRun.admitted += 1
         self.gate.arrive(task)
         return task
 

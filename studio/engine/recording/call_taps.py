@@ -124,6 +124,8 @@ def _recalling(ops: list[Op]) -> Iterator[tuple[list[Result], list[Op], list[Res
     for at, asked in reads.items():
         if recorder and recorder.replaying and (outcome := recorder.find(asked)):
             results[at] = _recalled(rest.pop(at), outcome["found"])
+        elif recorder:
+            recorder.reads_store()
     given: list[Any] = []
     yield results, list(rest.values()), given
     for (at, op), result in zip(rest.items(), given, strict=True):

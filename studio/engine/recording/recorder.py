@@ -18,7 +18,7 @@ from ...core.secrets import HIDDEN, looks_random, places_in
 from ...core.text import Text
 from ...protocol import wire
 from ...protocol.calls import Blocked, Diverged, Exchange, ExchangeKind, Recorded, Replay
-from ...protocol.events import Event
+from ...protocol.events import Event, Notice
 from ...protocol.matching import digest_of
 from ...protocol.packing import CHUNK
 from ..failures import RECORDED_FRAMES, failure
@@ -97,6 +97,7 @@ class Recorder:
         self.whole_tools: Sequence[str] = ()
         """The tools that run to their end in this replay, so that their records stay unused."""
         self._emit, self._serde, self._halt = emit, serde, halt
+        self._lacks_store = bool(replay and replay.had_store)
         self._lock = threading.Lock()
         self._packed_copies = Remembered(lambda items: [Packed(serde.pack(x)) for x in items], True)
         self._left = {each.number: each for each in replay.exchanges} if replay else {}
@@ -178,6 +179,16 @@ class Recorder:
 
     def take(self, asked: CallRequest, fits: Fits | None = None) -> Outcome:
         return self.find(asked, fits) or self.diverge(asked)
+
+    def reads_store(self) -> None:
+        """Say once why a replay of a program's run may differ although its code does not."""
+        if self._lacks_store:
+            self._lacks_store = False
+            why = Text(
+                "This reads the store as it is now. What the program had in it was not recorded, "
+                "so the replay may differ."
+            )
+            self._emit(lambda pack: Notice("store", _path(), why))
 
     def upcoming(self) -> Exchange | None:
         """The call that this node made next when it was recorded."""

@@ -104,6 +104,12 @@ class Gate:
         self._end: Future[bool] | None = None
         """What a run waits on that is paused after its last task."""
 
+    @property
+    def is_busy(self) -> bool:
+        """A task is running, and does not just wait for one that is held inside it."""
+        with self._lock:
+            return any(not task.held_inside for task in self._running)
+
     def pass_middleware(self) -> None:
         """Let a run that starts paused go on to its first model or tool call."""
         if self._may_run is _never:
@@ -328,8 +334,7 @@ class Gate:
             if self.reason == "step":
                 self._move(pace, self.chosen(""))
                 return
-        busy = any(not task.held_inside for task in self._running)
-        if not busy:
+        if not (busy := self.is_busy):
             self._clock.freeze()
         self._announce_once(busy)
 

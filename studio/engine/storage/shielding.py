@@ -38,6 +38,8 @@ class Shield:
     ) -> None:
         """Of the engine's stores it covers only `store`. It refuses writes to `checkpointers`."""
         self._store, self._checkpointers, self._in_memory = store, checkpointers, in_memory
+        self.holds: Callable[[], bool] = lambda: True
+        """Whether the code that runs under it still works for the run that put it up."""
         self._stand_ins: dict[int, tuple[BaseStore, BaseStore]] = {}
         self._own: WeakValueDictionary[int, Any] = WeakValueDictionary()
 
@@ -68,10 +70,10 @@ class Shield:
         if is_ours or id(target) in self._own:
             return False
         if isinstance(target, BaseCheckpointSaver):
-            return self._checkpointers
-        if isinstance(target, InMemoryStore):
-            return self._in_memory
-        return isinstance(target, BaseStore)
+            return self._checkpointers and self.holds()
+        if isinstance(target, InMemoryStore) and not self._in_memory:
+            return False
+        return isinstance(target, BaseStore) and self.holds()
 
 
 class _Unshielded(BaseStore):

@@ -164,8 +164,9 @@ class AttachedView(QObject):
                 tr(
                     "A fork runs inside your program, with this run’s own context. Its database "
                     "connections, models and tools are the real ones, and what they do is not "
-                    "undone. Nothing is written to the program’s checkpointer or store, and the "
-                    "program does not get the fork’s result."
+                    "undone. Its nodes write nothing to the program’s checkpointer or store, "
+                    "except through a worker that the program has running. The program does not "
+                    "get the fork’s result."
                 ),
                 {"fork": tr("Fork in the program")},
             )
