@@ -24,7 +24,7 @@ from ...protocol.packing import CHUNK
 from ..failures import RECORDED_FRAMES, failure
 from ..secrets import known
 from ..storage.chunks import Remembered, by_items
-from ..storage.encoder import is_simple_key
+from ..storage.encoder import has_simple_keys
 from ..storage.serde import Packed, Serde
 from ..tasks import current
 from .masking import masked, restored
@@ -142,10 +142,9 @@ class Recorder:
 
     def _partly_packed(self, request: Any, depth: int = 2) -> Any:
         """The old messages of a request are the same copies as before, and are not read again."""
-        if type(request) is dict and depth and len(request) <= CHUNK:
-            if all(map(is_simple_key, request)):
-                return {key: self._partly_packed(part, depth - 1) for key, part in request.items()}
-        elif type(request) is list and len(request) > CHUNK and type(request[0]) is dict:
+        if type(request) is dict and depth and len(request) <= CHUNK and has_simple_keys(request):
+            return {key: self._partly_packed(part, depth - 1) for key, part in request.items()}
+        if type(request) is list and len(request) > CHUNK and type(request[0]) is dict:
             return self._packed_copies(request)
         return request
 

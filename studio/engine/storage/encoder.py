@@ -111,7 +111,7 @@ class Encoder:
         kind = type(value)
         if kind is list:
             return list(map(self._tamed, value))
-        if kind is dict and all(map(is_simple_key, value)):
+        if kind is dict and has_simple_keys(value):
             return {key: self._tamed(item) for key, item in value.items()}
         if kind is dict or kind is bytearray or (kind is str and _SURROGATE.search(value)):
             return self.convert(value)
@@ -260,6 +260,11 @@ class Encoder:
                 if found and not all(map(self.dump(shown).__contains__, found)):
                     kept[name] = self.hold(value)
         return details
+
+
+def has_simple_keys(value: dict[Any, Any]) -> bool:
+    are_plain_texts = set(map(type, value)) == {str} and "".join(value).isascii()
+    return are_plain_texts or all(map(is_simple_key, value))
 
 
 def is_simple_key(key: Any) -> bool:

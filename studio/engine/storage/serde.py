@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import itertools
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ from ...protocol.database import MAX_VALUE
 from ...protocol.packing import CHUNK
 from ..secrets import STAND_IN, conceal, reveal
 from .chunks import FEW, Remembered, chunks_of, message_contents
-from .encoder import STRICT, Encoder, is_simple_key
+from .encoder import STRICT, Encoder, has_simple_keys
 from .journal import Journal
 from .objects import ObjectReader
 from .round_trip import RoundTrip
@@ -143,10 +144,11 @@ class Serde:
         if kind in _SCALARS or (kind is list and not value):
             return ormsgpack.packb(value)
         if depth < _DEPTH and kind is list:
-            return self._chunked(packing.LIST, value, depth)
-        if depth < _DEPTH and kind is dict and value and all(map(is_simple_key, value)):
-            if len(value) > CHUNK and not any(type(item) is Packed for item in value.values()):
-                return self._chunked(packing.DICT, list(map(list, value.items())), depth)
+            return self._chunked(packing.LIST, len(value), chunks_of(value), depth)
+        if depth < _DEPTH and kind is dict and value and has_simple_keys(value):
+            if len(value) > CHUNK and Packed not in map(type, value.values()):
+                own = value.copy()  # Another thread may be adding to it.
+                return self._chunked(packing.DICT, len(own), _chunks_of_pairs(own), depth)
             parts = [self._leaf(key) + self._pack(item, depth + 1) for key, item in value.items()]
             return self._store(_HEADER.pack(_MAP, len(parts)) + b"".join(parts))
         if kind in (str, bytes) and len(value) > _SPLIT:
@@ -185,11 +187,11 @@ class Serde:
             del self._texts[next(iter(self._texts))]
         return known[1]
 
-    def _chunked(self, code: int, items: list[Any], depth: int) -> bytes:
-        chunks = [self._chunk(chunk, depth) for chunk in chunks_of(items)]
+    def _chunked(self, code: int, length: int, parts: Iterator[list[Any]], depth: int) -> bytes:
+        chunks = [self._chunk(part, depth) for part in parts]
         if len(chunks) == 1:
             return chunks[0]
-        header = b"\x92" + ormsgpack.packb(len(items)) + struct.pack(">BI", 0xDD, len(chunks))
+        header = b"\x92" + ormsgpack.packb(length) + struct.pack(">BI", 0xDD, len(chunks))
         return self._store(ormsgpack.packb(ormsgpack.Ext(code, header + b"".join(chunks))))
 
     def _chunk(self, items: list[Any], depth: int) -> bytes:
@@ -249,3 +251,10 @@ class Serde:
             self._stored.add(digest)
             self._journal.keep(digest, data)
         return ormsgpack.packb(ormsgpack.Ext(packing.REF, digest + len(data).to_bytes(8)))
+
+
+def _chunks_of_pairs(value: dict[Any, Any]) -> Iterator[list[Any]]:
+    """Each is let go before the next is made, or the pairs would keep the collector busy."""
+    pairs = map(list, value.items())
+    while chunk := list(itertools.islice(pairs, CHUNK)):
+        yield chunk
