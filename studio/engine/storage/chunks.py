@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import functools
 import operator
-import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
@@ -20,7 +18,7 @@ from .encoder import EXTRA, FIELDS, PRIVATE, STRICT
 
 FEW = 4
 """So many items are worked on faster than they are looked up."""
-_REMEMBERED = 2048
+_REMEMBERED = 1024
 _DEPTH = 3
 """A request holds its conversation no deeper than this."""
 
@@ -83,8 +81,9 @@ class Remembered:
     def __init__(self, function: Itemwise, of_copies: bool = False) -> None:
         """Copies of our own never change, so they are recognised without being read."""
         self._function, self._of_copies = function, of_copies
-        self._results: OrderedDict[Hashable, list[Any]] = OrderedDict()
-        self._lock = threading.Lock()
+        # Two plain dicts need no lock, which a forked child could inherit while it is held.
+        self._recent: dict[Hashable, list[Any]] = {}
+        self._older: dict[Hashable, list[Any]] = {}
 
     def __call__(self, items: list[Any]) -> list[Any]:
         if len(items) <= FEW:
@@ -102,20 +101,18 @@ class Remembered:
             key = _Same(items) if self._of_copies else _fingerprint(items), secrets
         except TypeError:
             return self._function(items)
-        with self._lock:
-            if results := self._results.pop(key, None):
-                self._results[key] = results  # The oldest is forgotten first.
-                return results
-        if by_halves and len(items) > 1:
-            half = 1 << (len(items) - 1).bit_length() - 1  # It stays put as the list grows.
-            results = self._of(items[:half], secrets, True) + self._of(items[half:], secrets, True)
-        else:
-            results = self._function(items)
-        with self._lock:
-            self._results[key] = results
-            if len(self._results) > _REMEMBERED:
-                self._results.popitem(last=False)
+        if results := self._recent.get(key):
+            return results
+        results = self._recent[key] = self._older.get(key) or self._work(items, secrets, by_halves)
+        if len(self._recent) > _REMEMBERED:
+            self._older, self._recent = self._recent, {}
         return results
+
+    def _work(self, items: list[Any], secrets: Hashable, by_halves: bool) -> list[Any]:
+        if not by_halves or len(items) == 1:
+            return self._function(items)
+        half = 1 << (len(items) - 1).bit_length() - 1  # It stays put as the list grows.
+        return self._of(items[:half], secrets, True) + self._of(items[half:], secrets, True)
 
 
 class _Same:
