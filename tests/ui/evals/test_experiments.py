@@ -107,6 +107,9 @@ def test_a_failed_case_is_traced_into_a_subagent(run, tmp_path):
     run.ui.editor.evals.cases.saved.file.write_text(json.dumps(case))
     (tmp_path / "doomed").touch()
     run.command("run.cases")
+    question = run.ui.dialog()
+    assert "outside the graph: research" in run.texts(question)
+    run.ui.click("Allow and run", question)
     evaluating = run.ui.editor.evals.cases.evaluating
     run.ui.until(lambda: evaluating.evaluations and not evaluating.running)
     (tmp_path / "doomed").unlink()
