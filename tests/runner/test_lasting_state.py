@@ -3,6 +3,8 @@
 import pytest
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.debugger.replay.recording import Recording
+from studio.debugger.replay.replayer import Replayer
 
 
 def test_the_graphs_own_store_has_what_the_thread_put_there(debug):
@@ -54,3 +56,40 @@ def test_a_node_that_was_killed_starts_again_only_when_asked(debug):
     debugger.session.may_restart_node = True
     debugger.go()
     assert debugger.status == "done"
+
+
+@pytest.mark.parametrize("first", ["try", "replay"])
+def test_a_worker_that_a_try_or_a_replay_has_started_goes_on_to_serve_real_runs(
+    debug, tmp_path, first
+):
+    debugger = debug(f"""
+        import queue, sqlite3, threading
+        from langgraph.store.sqlite import SqliteStore
+        notes = SqliteStore(sqlite3.connect({str(tmp_path / "notes.db")!r}, 9, 0, None, False))
+        notes.setup()
+        jobs, workers = queue.Queue(), []
+        def work():
+            while True:
+                notes.put(("notes",), str(jobs.get()), {{}})
+                jobs.task_done()
+        def note(state):
+            if os.path.exists({str(tmp_path / "on")!r}):
+                if not workers:
+                    workers.append(threading.Thread(target=work, daemon=True))
+                    workers[0].start()
+                jobs.put(state["n"])
+                jobs.join()
+            return {{"value": [item.key for item in notes.search(("notes",))]}}
+        graph = chain(note).compile()
+    """)
+    debugger.options.record = True
+    debugger.run({"n": 1})
+    (tmp_path / "on").touch()
+    if first == "try":
+        assert debugger.try_node(debugger.before("note"), "note").writes == {"value": ["1"]}
+    else:
+        replayer = Replayer(debugger.session, Recording(debugger.thread, debugger.branch))
+        debugger.loop.run_until_complete(replayer.start())
+        assert debugger.values["value"] == ["1"]
+    debugger.fresh().run({"n": 2})
+    assert debugger.values["value"] == ["2"]

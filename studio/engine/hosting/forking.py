@@ -28,7 +28,7 @@ from ..stepping.mistakes import fields_of
 from ..storage.shielding import Shield
 from ..tasks import current
 from .own_thread import OwnThread
-from .run import HostedRun, handler, running
+from .run import handler, running
 
 _NEW_LOOP = Text(
     "The run’s event loop has closed, so this fork is on a new one. Clients that belong to the old "
@@ -75,7 +75,7 @@ class Fork:
         thread = None if origin.is_async else origin.thread
         self._engine = Engine(data_folder, HostProcess(listener, main_thread=thread))
         self._task: asyncio.Task[None] | None = None
-        self._admitted, self._has_said = HostedRun.admitted, False
+        self._has_said = False
 
     def begin(self, over: Callable[[Exception | None], None]) -> None:
         """`over` is called at its end, with the reason if it never began."""
@@ -113,17 +113,16 @@ class Fork:
             with contextlib.suppress(RuntimeError):  # Its loop may have closed.
                 task.get_loop().call_soon_threadsafe(task.cancel)
 
-    def _is_shielded(self) -> bool:
-        """What outlives a node may be a worker, which the program goes on to use for real."""
-        run = self.commands.run
-        if run.gate.is_busy if run else self._task and not self._task.done():
-            return True
-        if HostedRun.admitted != self._admitted:
-            return False
+    def _is_working(self) -> bool:
+        """The program goes on while a fork is paused, so only the fork's running nodes count."""
+        if run := self.commands.run:
+            return run.gate.is_busy
+        return bool(self._task and not self._task.done())
+
+    def _say_outlived(self) -> None:
         if not self._has_said:
             self._has_said = True
             self._origin.say(_OUTLIVED)
-        return True
 
     async def _drive(self) -> None:
         origin, start = self._origin, self._start
@@ -134,7 +133,7 @@ class Fork:
         start.options.context = dict.fromkeys(fields_of(origin.context))
         start.options.config = dict.fromkeys(origin.config["configurable"].keys() - {"thread_id"})
         graph = origin.graph.copy({"store": None, "cache": None})
-        origin.shield.holds = self._is_shielded
+        origin.shield.is_working, origin.shield.on_late = self._is_working, self._say_outlived
         with self._engine, origin.shield.up():
             try:
                 if self._end_of_thread().events != start.position.events:

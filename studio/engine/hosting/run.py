@@ -9,7 +9,7 @@ from contextvars import ContextVar, Token
 from dataclasses import dataclass, field
 from time import time
 from types import TracebackType
-from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from langgraph.checkpoint.base import Checkpoint
 from langgraph.errors import GraphBubbleUp, GraphRecursionError, ParentCommand
@@ -30,6 +30,7 @@ from ..stepping import mistakes, tool_errors, work
 from ..stepping.run import Run
 from ..stepping.step_writer import StepNote
 from ..stepping.unrecorded import chosen_fields
+from ..storage.shielding import Shield
 from ..tasks import Task, current, shown
 from ..tracing import tracer_for
 from .journal import HostedJournal
@@ -80,8 +81,6 @@ class HostedRun(Run):
     saver: HostedSaver
     writer: HostedSteps
     journal: HostedJournal
-    admitted: ClassVar[int] = 0
-    """It changes whenever the program starts a task of any run."""
 
     def __init__(
         self,
@@ -217,7 +216,7 @@ class HostedRun(Run):
     def admit(self, raw: PregelExecutableTask) -> Task:
         task = self._tasks.get(raw.id) or self._unexpected(raw)
         task.loop.accounted.add(raw.id)
-        HostedRun.admitted += 1
+        Shield.real_work += 1
         self.gate.arrive(task)
         return task
 

@@ -19,6 +19,7 @@ from ...protocol.events import Notice
 from ...protocol.requests import Rerun, Start
 from ..compat.patches import Patches
 from ..engine import Engine, LoadedGraph
+from ..storage import shielding
 from ..storage.saver import Saver
 from ..storage.shielding import Shield
 from ..storage.store_copy import StoreCopy
@@ -34,10 +35,13 @@ async def isolated(
 ) -> AsyncIterator[LoadedGraph]:
     """The graph to run. Neither a rerun nor a replay writes to a store that lasts."""
     graph = loaded.graph
+    if start.rerun is None and start.replay is None:
+        if shielding.shield.get() is None:  # A try and a fork in a program bring their own.
+            Shield.real_work += 1
+        yield loaded
+        return
     if start.rerun is None:
-        with (
-            Shield(graph.store, in_memory=False).up() if start.replay else contextlib.nullcontext()
-        ):
+        with Shield(graph.store, in_memory=False).up():
             yield loaded
         return
     shield = Shield(real := graph.store or engine.store)

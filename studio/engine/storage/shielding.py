@@ -9,9 +9,9 @@ from __future__ import annotations
 import contextlib
 import functools
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, ClassVar
 from weakref import WeakValueDictionary
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -33,13 +33,19 @@ shield: ContextVar[Shield | None] = ContextVar("shield", default=None)
 class Shield:
     """Under it each store has a stand-in. What is made under it is its own, and needs none."""
 
+    real_work: ClassVar[int] = 0
+    """It changes whenever the process starts a run or a task that no shield covers."""
+
     def __init__(
         self, store: BaseStore | None, checkpointers: bool = False, in_memory: bool = True
     ) -> None:
         """Of the engine's stores it covers only `store`. It refuses writes to `checkpointers`."""
         self._store, self._checkpointers, self._in_memory = store, checkpointers, in_memory
-        self.holds: Callable[[], bool] = lambda: True
-        """Whether the code that runs under it still works for the run that put it up."""
+        self.is_working: Callable[[], bool] = lambda: self._is_up
+        """Whether the run that put it up may be the one that is writing."""
+        self.on_late: Callable[[], None] = lambda: None
+        """It is called when the shield holds for a thread or task that has outlived that work."""
+        self._is_up, self._real_work = False, Shield.real_work
         self._stand_ins: dict[int, tuple[BaseStore, BaseStore]] = {}
         self._own: WeakValueDictionary[int, Any] = WeakValueDictionary()
 
@@ -53,12 +59,30 @@ class Shield:
     def stand_in(self, real: BaseStore) -> BaseStore:
         """By default it reads the real store, and keeps its writes in memory."""
         if id(real) not in self._stand_ins:
-            with self.up():
+            with self._entered():
                 scratch = ScratchStore(real, _Unshielded(real))
             self._stand_ins.setdefault(id(real), (real, scratch))
         return self._stand_ins[id(real)][1]
 
-    def up(self) -> contextlib.AbstractContextManager[None]:
+    @contextlib.contextmanager
+    def up(self) -> Iterator[None]:
+        self._is_up, self._real_work = True, Shield.real_work
+        try:
+            with self._entered():
+                yield
+        finally:
+            self._is_up = False
+
+    def holds(self) -> bool:
+        """What outlives the run may be a worker, which real runs then go on to use."""
+        if self.is_working():
+            return True
+        if Shield.real_work != self._real_work:
+            return False
+        self.on_late()
+        return True
+
+    def _entered(self) -> contextlib.AbstractContextManager[None]:
         for kind in _classes(BaseStore):
             _divert(kind, _OF_A_STORE)
         for kind in _classes(BaseCheckpointSaver) if self._checkpointers else ():
