@@ -348,11 +348,11 @@ class Secrets:
         return _PLACE.sub(lambda place: self._named(place[1]) or place[0], text)
 
     def _named(self, name: str) -> str | None:
-        if (piece := _PIECE.fullmatch(name)) and (
-            whole := self._values.get(piece[1])
-        ) in self.names:
-            return whole[: int(piece[3])] if piece[2] == "first" else whole[-int(piece[3]) :]
-        return self._values.get(name)
+        piece = _PIECE.fullmatch(name)
+        whole = self._values.get(piece[1], "") if piece else ""
+        if piece is None or whole not in self.names:  # A piece of a stand-in would not be hidden.
+            return self._values.get(name)
+        return whole[: int(piece[3])] if piece[2] == "first" else whole[-int(piece[3]) :]
 
     def _hide_known(self, text: str) -> str:
         for form, name in self.forms():

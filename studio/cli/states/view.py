@@ -151,16 +151,19 @@ def _message(item: Value) -> dict[str, Any]:
 
 def _edits(name: str, shown: Shown) -> Iterator[tuple[str, Value]]:
     """The stretches of a list that differ, unless it has only grown or is wholly other."""
-    new, old, start = *shown, shown.start
-    if not (old and new and old.kind is new.kind is list) or start == old.length:
+    new, old = shown
+    if not (old and new and old.kind is new.kind is list) or shown.start == old.length:
         return
     was, now = ([item for _, item in side.items()] for side in (old, new))
     found = list(stretches(was, now))
-    for is_same, before, after in found if any(each[0] for each in found) else ():
+    differing = [(before, after) for is_same, before, after in found if not is_same]
+    if len(differing) == len(found):
+        return
+    for before, after in differing:
         parts = [("changed", new, after)]
         if len(was[before]) != len(now[after]):
             parts = [("removed", old, before), ("added", new, after)]
-        for verb, side, part in () if is_same else parts:
+        for verb, side, part in parts:
             if count := part.stop - part.start:
                 place = part.start if count == 1 else f"{part.start}:{part.stop}"
                 yield f"{name}[{place}] {verb}", side.part(part.start, part.stop)

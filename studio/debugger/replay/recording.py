@@ -72,8 +72,15 @@ class Recording:
             if used[exchange.digest] < 0:
                 left.append(exchange)
         tools = dict.fromkeys(call.event.name for call in self.calls if call.event.kind == "graph")
-        known = self._message_ids, [*tools], self.pins, len(self._paths), self.had_store
-        return Replay(self.source, left, *known)
+        return Replay(
+            self.source,
+            left,
+            message_ids=self._message_ids,
+            graph_tools=list(tools),
+            pins=self.pins,
+            tasks=len(self._paths),
+            had_store=self.had_store,
+        )
 
     def require_options(self, options: Options) -> None:
         """Context and config are never stored, and a replay without them would differ."""

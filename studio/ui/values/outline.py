@@ -128,17 +128,16 @@ class Outline:
         self, path: Path, value: Value, old: Value | None, changed: bool, shown: range
     ) -> Iterator[Row]:
         earlier = set(_near(old, shown).values()) if changed else set()
+        earlier_ids = {each.id for each in map(self.message, earlier) if each and each.id}
         for index, item in value.items(shown.start, shown.stop):
             at = (*path, index)
             if message := self.message(item):
-                note = self._news(message, earlier) if changed and item not in earlier else ""
+                note = ""
+                if changed and item not in earlier:
+                    note = tr("changed") if message.id in earlier_ids else tr("new")
                 yield from self.message_rows(at, message, note, self._actions(at, item, True))
             else:
                 yield from self.rows(at, item)
-
-    def _news(self, message: Message, earlier: set[Value]) -> str:
-        ids = (old.id for old in map(self.message, earlier) if old)
-        return tr("changed") if message.id and message.id in ids else tr("new")
 
     def _items(
         self, path: Path, value: Value, old: Value | None, changed: bool, unfolded: bool
