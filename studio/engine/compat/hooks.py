@@ -10,7 +10,6 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import functools
-import inspect
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextvars import ContextVar
@@ -24,11 +23,8 @@ from langgraph.types import PregelExecutableTask, RetryPolicy, Send
 
 from . import OBSERVER
 from .loop import LoopView, SubgraphCall
-from .patches import Patches
+from .patches import Patches, Stock
 from .stand_ins import with_stand_in
-
-Stock = Callable[..., Any]
-"""LangGraph's own function, in whose place a wrapper stands."""
 
 
 class Execution(Protocol):
@@ -74,22 +70,10 @@ def _install(patches: Patches) -> None:
         (BranchSpec, "_finish", _finish),
     ]
     for owner, name, wrapper in wrappers:
-        patches.replace(owner, name, _around(getattr(owner, name), wrapper))
+        patches.wrap(owner, name, wrapper)
 
 
 installed = Patches(_install)
-
-
-def _around(stock: Stock, wrapper: Callable[..., Any]) -> Callable[..., Any]:
-    """A function to put in place of `stock`, which calls `wrapper` with it and the arguments."""
-
-    async def awrapped(*args: Any, **options: Any) -> Any:
-        return await wrapper(stock, *args, **options)
-
-    def wrapped(*args: Any, **options: Any) -> Any:
-        return wrapper(stock, *args, **options)
-
-    return functools.wraps(stock)(awrapped if inspect.iscoroutinefunction(stock) else wrapped)
 
 
 def _observer(config: Mapping[str, Any]) -> Observer | None:

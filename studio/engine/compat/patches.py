@@ -2,17 +2,29 @@
 
 from __future__ import annotations
 
+import functools
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
+from types import MethodType
 from typing import Any
+
+Stock = Callable[..., Any]
+"""A library's own function, in whose place a wrapper stands."""
+
+
+class _Wrapped(functools.partial[Any]):
+    """It binds like a function, and adds no frame to a traceback."""
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Any:
+        return self if instance is None else MethodType(self, instance)
 
 
 class Patches:
     """One set of patches, which is in place for as long as anyone has entered it.
 
-    `install` makes them through `replace` and `on_undo`. If it fails, those that it had made are
-    taken back. A wrapper must stay harmless afterwards, since a program may have kept a reference.
+    `install` makes them through the methods below. If it fails, those that it had made are taken
+    back. A wrapper must stay harmless afterwards, since a program may have kept a reference.
     """
 
     def __init__(self, install: Callable[[Patches], None]) -> None:
@@ -56,6 +68,11 @@ class Patches:
 
         setattr(owner, name, new)
         self.on_undo(restore)
+
+    def wrap(self, owner: Any, name: str, wrapper: Callable[..., Any]) -> None:
+        """`wrapper` is called with the function that it replaces, and then the arguments."""
+        stock = getattr(owner, name)
+        self.replace(owner, name, functools.update_wrapper(_Wrapped(wrapper, stock), stock))
 
     def on_undo(self, undo: Callable[[], object]) -> None:
         self._undo.callback(undo)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import contextlib
 import functools
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar
 from typing import Any
 
-Stock = Callable[..., Any]
+from .patches import Patches, Stock
+
 Values = Mapping[ContextVar[Any], Any]
 
 _carried: ContextVar[tuple[ContextVar[Any], ...] | None] = ContextVar("carried", default=None)
@@ -39,45 +40,39 @@ def _values() -> dict[ContextVar[Any], Any]:
 @functools.cache
 def _follow() -> None:
     """The patches stay, since a thread may outlast the run that started it, and start others."""
+    Patches(_install).__enter__()
+
+
+def _install(patches: Patches) -> None:
     from multiprocessing.pool import ThreadPool  # Few runs need it, and it is slow to import.
 
-    _wrap(_with_job, ThreadPoolExecutor, "submit")
-    _wrap(_with_job, ThreadPool, "apply_async", "_map_async", "imap", "imap_unordered")
-    _wrap(_with_job, Future, "add_done_callback")
-    _wrap(_for_anyone, ThreadPool, "__init__")
-    _wrap(_with_thread, threading.Thread, "start")
+    patches.wrap(ThreadPoolExecutor, "submit", _with_job)
+    for name in ("apply_async", "_map_async", "imap", "imap_unordered"):
+        patches.wrap(ThreadPool, name, _with_job)
+    patches.wrap(Future, "add_done_callback", _with_job)
+    patches.wrap(ThreadPool, "__init__", _for_anyone)
+    patches.wrap(threading.Thread, "start", _with_thread)
 
 
-def _wrap(wrapper: Callable[..., Any], kind: type, *names: str) -> None:
-    def wrapped(stock: Stock) -> Stock:
-        @functools.wraps(stock)
-        def method(*args: Any, **options: Any) -> Any:
-            if values := _values():
-                return wrapper(stock, values, *args, **options)
-            return stock(*args, **options)
-
-        return method
-
-    for name in names:
-        setattr(kind, name, wrapped(getattr(kind, name)))
-
-
-def _with_job(stock: Stock, values: Values, pool: Any, /, *args: Any, **options: Any) -> Any:
+def _with_job(stock: Stock, pool: Any, /, *args: Any, **options: Any) -> Any:
+    if not (values := _values()):
+        return stock(pool, *args, **options)
     if args:
         args = setting(values)(args[0]), *args[1:]
     else:
         options |= {
             name: setting(values)(options[name]) for name in options.keys() & {"func", "fn"}
         }
-    return _for_anyone(stock, values, pool, *args, **options)
+    return _for_anyone(stock, pool, *args, **options)
 
 
-def _for_anyone(stock: Stock, values: Values, /, *args: Any, **options: Any) -> Any:
+def _for_anyone(stock: Stock, /, *args: Any, **options: Any) -> Any:
     """A thread that a pool starts now serves others too."""
-    with setting(dict.fromkeys(values)):
+    with setting(dict.fromkeys(_values())):
         return stock(*args, **options)
 
 
-def _with_thread(stock: Stock, values: Values, thread: Any) -> None:
-    thread.run = setting(values)(thread.run)
+def _with_thread(stock: Stock, thread: Any) -> None:
+    if values := _values():
+        thread.run = setting(values)(thread.run)
     stock(thread)

@@ -26,7 +26,7 @@ from . import ERROR, OBSERVER, RESUME, Graph
 from .channels import is_incremental
 from .hooks import routes_taken, with_held_attempts
 from .loop import LoopView
-from .patches import Patches
+from .patches import Patches, Stock
 
 Write = tuple[str, Any]
 _HANDLED = "__error_source_node__"
@@ -227,39 +227,27 @@ def _unseen(error: BaseException) -> None:
 
 def watch(program: Program, patches: Patches) -> None:
     for install in (_watch_start, _watch_end, _watch_steps, _watch_tasks, _watch_choices):
-        install(program, functools.partial(_wrap, patches))
+        install(program, lambda owner, name: functools.partial(patches.wrap, owner, name))
 
 
 Wrap = Callable[[Any, str], Callable[[Callable[..., Any]], None]]
 
 
-def _wrap(patches: Patches, owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
-    """A decorator for a wrapper, whose first argument is what it stands in for."""
-
-    def install(wrapper: Callable[..., Any]) -> None:
-        stock = getattr(owner, name)
-        # A `partialmethod` binds like a function, and adds no frame to a traceback.
-        bind = functools.partialmethod if isinstance(owner, type) else functools.partial
-        patches.replace(owner, name, bind(wrapper, _stock=stock))
-
-    return install
-
-
 def _watch_start(program: Program, wrap: Wrap) -> None:
     @wrap(PregelLoop, "__init__")
-    def init(loop: PregelLoop, *args: Any, _stock: Any, **options: Any) -> None:
-        _stock(loop, *args, **options)
+    def init(stock: Stock, loop: PregelLoop, *args: Any, **options: Any) -> None:
+        stock(loop, *args, **options)
         if OBSERVER not in loop.config[CONF]:
             with contextlib.suppress(StopIteration):  # No graph has made it.
                 setattr(loop, _GRAPH, LoopView.graph(loop))  # type: ignore[arg-type]
 
     @wrap(PregelLoop, "_first")
-    def first(loop: PregelLoop, *args: Any, _stock: Any, **options: Any) -> Any:
+    def first(stock: Stock, loop: PregelLoop, *args: Any, **options: Any) -> Any:
         outer, view = _loop_of(loop.config) if loop.is_nested else None, None
         with contextlib.suppress(Exception):  # LangGraph says what is wrong with the checkpoint.
             view = WatchedLoop(loop, outer) if hasattr(loop, _GRAPH) else None
         try:
-            updated = _stock(loop, *args, **options)
+            updated = stock(loop, *args, **options)
         except BaseException as error:
             _unseen(error)
             raise
@@ -276,9 +264,9 @@ def _watch_end(program: Program, wrap: Wrap) -> None:
             view.watcher.closed(view, error)
 
     @wrap(SyncPregelLoop, "__exit__")
-    def leave(loop: PregelLoop, kind: Any, error: Any, traceback: Any, *, _stock: Any) -> Any:
+    def leave(stock: Stock, loop: PregelLoop, kind: Any, error: Any, traceback: Any) -> Any:
         try:
-            return _stock(loop, kind, error, traceback)
+            return stock(loop, kind, error, traceback)
         except BaseException as raised:
             _unseen(error := raised)
             raise
@@ -287,11 +275,9 @@ def _watch_end(program: Program, wrap: Wrap) -> None:
             del error  # The frame would keep the error alive, and the error the frame.
 
     @wrap(AsyncPregelLoop, "__aexit__")
-    async def aleave(
-        loop: PregelLoop, kind: Any, error: Any, traceback: Any, *, _stock: Any
-    ) -> Any:
+    async def aleave(stock: Stock, loop: PregelLoop, kind: Any, error: Any, traceback: Any) -> Any:
         try:
-            return await _stock(loop, kind, error, traceback)
+            return await stock(loop, kind, error, traceback)
         except BaseException as raised:
             _unseen(error := raised)
             raise
@@ -302,9 +288,9 @@ def _watch_end(program: Program, wrap: Wrap) -> None:
 
 def _watch_steps(program: Program, wrap: Wrap) -> None:
     @wrap(PregelLoop, "tick")
-    def tick(loop: PregelLoop, *args: Any, _stock: Any, **options: Any) -> Any:
+    def tick(stock: Stock, loop: PregelLoop, *args: Any, **options: Any) -> Any:
         try:
-            more = _stock(loop, *args, **options)
+            more = stock(loop, *args, **options)
         except BaseException as error:
             _unseen(error)
             raise
@@ -313,8 +299,8 @@ def _watch_steps(program: Program, wrap: Wrap) -> None:
         return more
 
     @wrap(PregelLoop, "_put_checkpoint")
-    def put_checkpoint(loop: PregelLoop, *args: Any, _stock: Any, **options: Any) -> Any:
-        result = _stock(loop, *args, **options)
+    def put_checkpoint(stock: Stock, loop: PregelLoop, *args: Any, **options: Any) -> Any:
+        result = stock(loop, *args, **options)
         # With the durability `exit`, the last one is put again.
         if (view := _loops.get(id(loop.channels))) and view.checkpoint_id != view.noted:
             view.watcher.stepped(view)
@@ -322,46 +308,44 @@ def _watch_steps(program: Program, wrap: Wrap) -> None:
         return result
 
     @wrap(PregelLoop, "put_writes")
-    def put_writes(
-        loop: PregelLoop, task_id: str, writes: Any, *, _stock: Any, **more: Any
-    ) -> None:
-        _stock(loop, task_id, writes, **more)
+    def put_writes(stock: Stock, loop: PregelLoop, task_id: str, writes: Any, **more: Any) -> None:
+        stock(loop, task_id, writes, **more)
         if writes and (view := _loops.get(id(loop.channels))):
             view.watcher.wrote(view, task_id, writes)
 
 
 def _watch_tasks(program: Program, wrap: Wrap) -> None:
     @wrap(_runner, "run_with_retry")
-    def run(task: PregelExecutableTask, *args: Any, _stock: Any, **options: Any) -> Any:
+    def run(stock: Stock, task: PregelExecutableTask, *args: Any, **options: Any) -> Any:
         try:
             if (view := _loop_of(task.config)) is None:
-                return _stock(task, *args, **options)
+                return stock(task, *args, **options)
             with view.watcher.arrive(task) as execution:
                 if execution is None:
-                    return _stock(task, *args, **options)
+                    return stock(task, *args, **options)
                 if execution.permit:
                     view.watcher.wait(execution.permit)
                 view.watcher.begin(execution)
                 task = with_held_attempts(task, args, view.watcher, execution)
-                execution.result = _stock(task, *args, **options)
+                execution.result = stock(task, *args, **options)
                 return execution.result
         except BaseException as error:
             _unseen(error)
             raise
 
     @wrap(_runner, "arun_with_retry")
-    async def arun(task: PregelExecutableTask, *args: Any, _stock: Any, **options: Any) -> Any:
+    async def arun(stock: Stock, task: PregelExecutableTask, *args: Any, **options: Any) -> Any:
         try:
             if (view := _loop_of(task.config)) is None:
-                return await _stock(task, *args, **options)
+                return await stock(task, *args, **options)
             with view.watcher.arrive(task) as execution:
                 if execution is None:
-                    return await _stock(task, *args, **options)
+                    return await stock(task, *args, **options)
                 if execution.permit:
                     await view.wait(execution.permit)
                 view.watcher.begin(execution)
                 task = with_held_attempts(task, args, view.watcher, execution)
-                execution.result = await _stock(task, *args, **options)
+                execution.result = await stock(task, *args, **options)
                 return execution.result
         except BaseException as error:
             _unseen(error)
@@ -370,15 +354,15 @@ def _watch_tasks(program: Program, wrap: Wrap) -> None:
 
 def _watch_choices(program: Program, wrap: Wrap) -> None:
     @wrap(_retry, "_should_retry_on")
-    def should_retry_on(*args: Any, _stock: Any, **options: Any) -> Any:
-        if (retries := _stock(*args, **options)) and (watcher := program.running()):
+    def should_retry_on(stock: Stock, *args: Any, **options: Any) -> Any:
+        if (retries := stock(*args, **options)) and (watcher := program.running()):
             watcher.retrying(*args)
         return retries
 
     @wrap(BranchSpec, "_finish")
-    def finish(*args: Any, _stock: Any, **options: Any) -> Any:
+    def finish(stock: Stock, *args: Any, **options: Any) -> Any:
         try:
-            finished = _stock(*args, **options)
+            finished = stock(*args, **options)
         except BaseException as error:
             _unseen(error)
             raise
