@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import studio.ui.app.window
-from studio.documents import copy_example, examples
+from studio.documents.starters import copy_example, examples
 
 assert Path(studio.ui.app.window.__file__).is_relative_to(sys.prefix)
 example = next(example for example in examples() if example.title == "Order desk")

@@ -17,7 +17,7 @@ from xml.etree import ElementTree
 from PySide6.QtCore import QTranslator
 
 from studio.core.text import fields_of
-from studio.documents import examples
+from studio.documents.starters import examples
 from studio.model.kinds import Field, common, load_kinds
 from studio.ui.kit.i18n import CONTEXT, LANGUAGES
 

@@ -190,6 +190,10 @@ def ambiguous(place: str, graphs: list[str], wanted: str | None) -> StudioError:
     return StudioError(ErrorCode.AMBIGUOUS_TARGET, sentences(problem, remedy), choices=graphs)
 
 
+def is_python(file: Path) -> bool:
+    return file.suffix.lower() == ".py" or is_notebook(file)
+
+
 def is_notebook(file: str | Path) -> bool:
     return Path(file).suffix.lower() == NOTEBOOK_SUFFIX
 

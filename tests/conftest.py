@@ -12,7 +12,7 @@ import httpcore2
 import pytest
 from hypothesis import HealthCheck, settings
 
-from studio.debugger.backends.local import runner
+from studio.debugger.backends.local import process
 from tests.support.forked_runners import forking_subprocess
 from tests.support.home import FOLDER_VARIABLES
 
@@ -39,7 +39,7 @@ ssl.create_default_context = functools.cache(ssl.create_default_context)
 httpcore2.default_ssl_context = functools.cache(httpcore2.default_ssl_context)
 
 if sys.platform == "linux" and not os.environ.get("SGSTUDIO_COLD"):
-    runner.subprocess = forking_subprocess()
+    process.subprocess = forking_subprocess()
 
 THREAD_GRACE_SECONDS = 3
 LASTING_THREADS = (
@@ -107,4 +107,4 @@ def own_home(no_leaked_threads, tmp_path_factory, monkeypatch):
 @pytest.fixture(autouse=True)
 def cold_runners(request, monkeypatch):
     if request.node.get_closest_marker("cold"):
-        monkeypatch.setattr(runner, "subprocess", subprocess)
+        monkeypatch.setattr(process, "subprocess", subprocess)

@@ -5,26 +5,20 @@ from __future__ import annotations
 import asyncio
 import functools
 import importlib.util
+import pkgutil
 import sys
-from collections.abc import Callable
-from importlib import metadata, resources
+from importlib import resources
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from studio.cli import copying, graphs, parts, runs, servers, threads, versions
 from studio.cli.arguments import GraphName
-from studio.cli.calls import playground, replaying, tracing
-from studio.cli.cases import keeping, running
-from studio.cli.comparing import runs as comparing
-from studio.cli.experiments import commands as experiments
-from studio.cli.programs import command as programs
 from studio.cli.text import WRONG_CALL, error_json
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.hints import did_you_mean
 from studio.debugger.backends.remote.target import remote_target
-from studio.documents import locate
+from studio.documents.locating import locate
 from studio.protocol.addresses import without_passwords
 
 INTERRUPTED = 130
@@ -44,6 +38,8 @@ def open_editor(
 
 def _version(wanted: bool) -> None:
     if wanted:
+        from importlib import metadata  # It is slow to import, and few commands need it.
+
         print(metadata.version("stategraph-studio"))
         raise typer.Exit
 
@@ -83,44 +79,47 @@ def skill() -> None:
     print((resources.files("studio.cli.mcp") / "SKILL.md").read_text("utf-8"), end="")
 
 
-COMMANDS: dict[str, Callable[..., int | None]] = {
-    "open": open_editor,
-    "check": graphs.check,
-    "graph": graphs.graph,
-    "graphs": graphs.graphs,
-    "export": graphs.export,
-    "add-mcp": servers.add_mcp,
-    "run": runs.run,
-    "resume": runs.resume,
-    "fork": runs.fork,
-    "blame": experiments.blame,
-    "experiments": experiments.experiments,
-    "try": runs.try_node,
-    "eval": runs.evaluate,
-    "search": parts.search,
-    "models": parts.models,
-    "exec": programs.execute,
-    "replay": replaying.replay,
-    "test": running.test,
-    "cases": keeping.cases,
-    "trace": tracing.trace,
-    "playground": playground.playground,
-    "share": replaying.share,
-    "versions": versions.versions,
-    "history": threads.history,
-    "state": threads.state,
-    "compare": comparing.compare,
-    "threads": threads.threads,
-    "copy": copying.copy,
-    "mcp": serve_mcp,
-    "skill": skill,
+COMMANDS = {
+    "open": "app:open_editor",
+    "check": "graphs:check",
+    "graph": "graphs:graph",
+    "graphs": "graphs:graphs",
+    "export": "graphs:export",
+    "add-mcp": "servers:add_mcp",
+    "run": "runs:run",
+    "resume": "runs:resume",
+    "fork": "runs:fork",
+    "blame": "experiments.commands:blame",
+    "experiments": "experiments.commands:experiments",
+    "try": "runs:try_node",
+    "eval": "runs:evaluate",
+    "search": "parts:search",
+    "models": "parts:models",
+    "exec": "programs.command:execute",
+    "replay": "calls.replaying:replay",
+    "test": "cases.running:test",
+    "cases": "cases.keeping:cases",
+    "trace": "calls.tracing:trace",
+    "playground": "calls.playground:playground",
+    "share": "calls.replaying:share",
+    "versions": "versions:versions",
+    "history": "threads:history",
+    "state": "threads:state",
+    "compare": "comparing.runs:compare",
+    "threads": "threads:threads",
+    "copy": "copying:copy",
+    "mcp": "app:serve_mcp",
+    "skill": "app:skill",
 }
+"""The module and function of each. A command imports only its own."""
 
 
 @functools.cache
-def _parser() -> Any:
+def _parser(*names: str) -> Any:
+    """It knows the commands that are named, or else all."""
     app = typer.Typer(add_completion=False, callback=_options, rich_markup_mode=None)
-    for name, command in COMMANDS.items():
+    for name in names or COMMANDS:
+        command = pkgutil.resolve_name(f"studio.cli.{COMMANDS[name]}")
         # What follows the first word of a program's command is that command's own.
         app.command(name, context_settings={"allow_interspersed_args": name != "exec"})(command)
     return typer.main.get_command(app)
@@ -138,9 +137,9 @@ def invoke(arguments: list[str]) -> int:
                 word=first,
                 hint=hint,
             )
-        status = _parser()(
-            ["open"] * opens + arguments, prog_name="sgstudio", standalone_mode=False
-        )
+        words = ["open"] * opens + arguments
+        parser = _parser(words[0]) if words[0] in COMMANDS else _parser()
+        status = parser(words, prog_name="sgstudio", standalone_mode=False)
     except typer.TyperException as error:
         message = without_passwords(error.format_message(), arguments)
         return _fail(ErrorCode.REQUEST, message, arguments)

@@ -17,7 +17,7 @@ from studio.cli.states.view import Changes, Keys, StateView
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import parse_path
 from studio.debugger.backends.remote.target import remote_target
-from studio.documents import locate
+from studio.documents.locating import locate
 from studio.protocol.pins import LIVE_MODELS, Pin, failing
 from studio.protocol.requests import Breakpoint, Options, Pace
 from studio.target import Target

@@ -20,7 +20,7 @@ from studio.debugger.backends.remote.connection import RemoteConnection
 from studio.debugger.backends.remote.copying import copy_thread
 from studio.debugger.backends.remote.target import remote_target
 from studio.debugger.program import Program
-from studio.documents import locate
+from studio.documents.locating import locate
 from studio.target import DataFolder, Target, is_data_folder
 
 

@@ -22,12 +22,14 @@ from studio.cli.report import Report
 from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.core.paths import parse_path, path_text
 from studio.debugger.backends.abilities import Ability
+from studio.debugger.backends.local.process import find_python
+from studio.debugger.backends.local.runner import Runner
 from studio.debugger.backends.local.runners import Runners
 from studio.debugger.backends.opening import open_backend
-from studio.debugger.program import Program, find_python
+from studio.debugger.program import Program
 from studio.debugger.session import Session
 from studio.debugger.step_names import held_place
-from studio.documents.locating import chosen_graph
+from studio.documents.locating.choices import chosen_graph
 from studio.protocol.events import Event, Failure, InputAsked
 from studio.protocol.requests import Options, Pace, failure_of
 from studio.target import DataFolder, Target, is_notebook
@@ -105,7 +107,7 @@ class Driver:
 
     def _start_runner(self) -> None:
         """The runner imports LangGraph while this process reads and compiles the project."""
-        runner = early_runner.take(self._python())
+        runner = Runner(early_runner.take(self._python()))
         self.session.backend.runners = Runners(runner.python, runner)
         self.session.runners.ide_port = self._how.debugpy
 

@@ -12,6 +12,9 @@ from typing import Any, TextIO
 
 from studio.cli import early_runner
 
+_NEW_OBJECTS = 200_000
+"""A command keeps nearly all that it makes, so garbage is collected only after so many."""
+
 
 def main() -> None:
     arguments = sys.argv[1:]
@@ -27,14 +30,14 @@ def main() -> None:
 
         sys.exit(execute(arguments[2:]))
     sys.stdout, sys.stderr = _outlasting(sys.stdout), _outlasting(sys.stderr)
+    gc.set_threshold(_NEW_OBJECTS)
     with early_runner.started_for(arguments):
-        gc.disable()  # The modules stay for good, so no collection need go through them.
-        # The runner imports LangGraph while this process imports the commands.
+        # The runner imports LangGraph while this process imports the command.
         from studio.cli.app import invoke
 
-        gc.freeze()
-        gc.enable()
-        sys.exit(invoke(arguments))
+        status = invoke(arguments)
+    gc.freeze()  # Otherwise Python would go through every object before it exits.
+    sys.exit(status)
 
 
 class _Pipe(io.FileIO):

@@ -14,7 +14,6 @@ from typer import Option
 
 from studio.checks import Problem
 from studio.cli.arguments import AsJson, GraphName, Overwrite, TargetText
-from studio.cli.packaging import export_package
 from studio.cli.text import counted, error_json
 from studio.compiler.export import export_project, helpers_file
 from studio.core.errors import ErrorCode, StudioError
@@ -23,8 +22,10 @@ from studio.debugger.backends.data_folder import DataFolderBackend
 from studio.debugger.backends.opening import remote_backend
 from studio.debugger.backends.remote.connection import RemoteConnection
 from studio.debugger.backends.remote.target import RemoteTarget, remote_target
-from studio.documents import Document, locate, open_document, pictures
-from studio.documents.locating import Choice, graphs_beside
+from studio.documents import pictures
+from studio.documents.document import Document
+from studio.documents.locating import locate
+from studio.documents.opening import open_document
 from studio.documents.outputs import Output
 from studio.documents.read_only.codeless import open_remote
 from studio.model.kinds import load_kinds
@@ -55,8 +56,8 @@ def check(target: TargetText, graph: GraphName = None, as_json: AsJson = False) 
         errors = sum(problem.severity == "error" for problem in problems)
         counts = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}."
         print(counts if problems else "No problems.")
-        others = [x.name for x in graphs_beside(document.target) if not x.is_open(document.target)]
-        if others and not document.target.is_project:
+        beside = {} if document.target.is_project else _graphs_beside(document.target)
+        if others := [name for name, is_checked in beside.items() if not is_checked]:
             print(f"Not checked: {', '.join(others)}. Name one with --graph.", file=sys.stderr)
     return int(any(problem.severity == "error" for problem in problems))
 
@@ -65,8 +66,7 @@ def graphs(target: TargetText, as_json: AsJson = False) -> None:
     """List the graphs of a folder or file, and mark the one that is used when none is named."""
     try:
         document = _open_graph(target)
-        choices = graphs_beside(document.target) or [Choice(document.title, document.target)]
-        listed = {choice.name: choice.is_open(document.target) for choice in choices}
+        listed = _graphs_beside(document.target) or {document.title: True}
     except StudioError as error:
         if error.code != ErrorCode.AMBIGUOUS_TARGET:
             raise
@@ -75,6 +75,13 @@ def graphs(target: TargetText, as_json: AsJson = False) -> None:
         print(json.dumps([{"name": x, "chosen": listed[x]} for x in listed], ensure_ascii=False))
     else:
         print("\n".join(f"{'*' if chosen else ' '} {name}" for name, chosen in listed.items()))
+
+
+def _graphs_beside(target: Target) -> dict[str, bool]:
+    """The name of each, and whether it is the target."""
+    from studio.documents.locating.choices import graphs_beside  # It leads to the reader of Python.
+
+    return {choice.name: choice.is_open(target) for choice in graphs_beside(target)}
 
 
 def problem_node(problem: Problem) -> str | None:
@@ -183,6 +190,8 @@ def export(
     document = open_target(found)
     try:
         if output.suffix != ".py":
+            from studio.cli.packaging import export_package  # Only a package needs its writers.
+
             edited = edited or ("overwrite" if overwrite else None)
             export_package(document, output, server, documents, edited, as_json)
             return 0

@@ -17,7 +17,7 @@ from studio.compiler.package import (
     last_extras,
 )
 from studio.core.errors import ErrorCode, StudioError
-from studio.documents import Document
+from studio.documents.document import Document
 from studio.documents.outputs import refuse_own_file
 from studio.evals.case_store import cases_to_ship
 

@@ -15,7 +15,9 @@ from studio.cli.graphs import open_target
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.hints import did_you_mean
 from studio.debugger.parts import findings, indexed_parts, list_models, reach_model, search_folder
-from studio.documents import Document, locate, model_profiles
+from studio.documents import model_profiles
+from studio.documents.document import Document
+from studio.documents.locating import locate
 from studio.model.kinds import Kinds, Part, ResourceKind, load_kinds
 
 

@@ -11,7 +11,7 @@ from typer import Argument
 
 from studio.cli.arguments import AsJson, TargetText
 from studio.cli.graphs import open_target
-from studio.documents import locate
+from studio.documents.locating import locate
 from studio.documents.servers import config_text, read_servers
 
 

@@ -6,7 +6,7 @@ import asyncio
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -20,7 +20,6 @@ from studio.cli.arguments import (
     ThreadId,
 )
 from studio.cli.finding import find_step, read_thread, stored
-from studio.cli.graphs import open_target
 from studio.cli.states.view import Changes, Keys, StateView, next_calls, next_line
 from studio.cli.text import SHORT_ID, brief, when
 from studio.core.errors import ErrorCode, StudioError
@@ -32,10 +31,12 @@ from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.naming import public_name
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.stock_export import export_thread
-from studio.documents import Document
-from studio.documents.outputs import Output
 from studio.protocol.packing import to_json
 from studio.target import Target
+
+if TYPE_CHECKING:
+    from studio.documents.document import Document
+    from studio.documents.outputs import Output
 
 
 def history(
@@ -155,7 +156,7 @@ def threads(
             found = asyncio.run(read_thread(backend, thread))
             written = []
             if export:
-                with Output(export, _project(backend.target), overwrite).writing() as file:
+                with _output(export, backend.target, overwrite).writing() as file:
                     written = export_thread(backend.history, found, file)
             if name is not None:
                 backend.history.rename(thread, name)
@@ -177,8 +178,13 @@ def threads(
         print("No threads.")
 
 
-def _project(target: Target) -> Document | Target:
+def _output(file: Path, target: Target, overwrite: bool) -> Output:
+    # These lead to the model and the compiler, which reading a thread does not need.
+    from studio.cli.graphs import open_target
+    from studio.documents.outputs import Output
+
     try:
-        return open_target(target)
+        project: Document | Target = open_target(target)
     except StudioError:  # Threads can be exported while the code is broken.
-        return target
+        project = target
+    return Output(file, project, overwrite)

@@ -12,7 +12,7 @@ from studio.cli.finding import stored
 from studio.cli.graphs import open_target
 from studio.cli.text import when
 from studio.core.errors import ErrorCode, StudioError
-from studio.documents import locate
+from studio.documents.locating import locate
 from studio.evals.versions import CURRENT, Versions
 
 

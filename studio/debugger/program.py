@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -21,8 +20,6 @@ if TYPE_CHECKING:
 
 NOTEBOOK_MODULE = "__notebook__"
 """Stored threads know a notebook's classes by it, whatever the file is called."""
-_ENVIRONMENTS = (".venv", "venv")
-_INTERPRETERS = ("bin/python", "Scripts/python.exe")
 
 
 @dataclass(frozen=True)
@@ -112,16 +109,3 @@ class Program:
         above = [path for path in self.target.import_paths if root.is_relative_to(path)]
         nearest = max(above, key=lambda path: len(path.parts), default=root)
         return nearest if all(p.isidentifier() for p in root.relative_to(nearest).parts) else root
-
-
-def find_python(target: Target) -> str:
-    """The project's own interpreter if it has one, else the editor's."""
-    for folder in (target.folder, *target.folder.parents):
-        for python in (folder / env / name for env in _ENVIRONMENTS for name in _INTERPRETERS):
-            if os.access(python, os.X_OK):
-                return str(python)
-        if target.is_project or (folder / ".git").exists() or (folder / "pyproject.toml").exists():
-            break
-        if folder.parent in (Path.home(), Path(folder.anchor)):
-            break
-    return sys.executable

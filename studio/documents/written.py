@@ -18,7 +18,8 @@ from studio.documents import layout_file
 from studio.documents.document import Capability, Contents, Document
 from studio.documents.files import read_if_present
 from studio.documents.layout import place_missing
-from studio.documents.locating import chosen_graph, settled
+from studio.documents.locating import settled
+from studio.documents.locating.choices import chosen_graph
 from studio.documents.merging import conflict, flaws
 from studio.documents.revealed import disagreements, is_revealed, recall_agents, reveal_insides
 from studio.model import edits

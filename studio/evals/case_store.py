@@ -19,7 +19,7 @@ from studio.debugger.threads.naming import public_name
 from studio.debugger.threads.run_file import run_bytes
 from studio.debugger.threads.steps import Branch
 from studio.debugger.threads.thread import Thread
-from studio.documents import Document
+from studio.documents.document import Document
 from studio.evals.cases import Case, Expectation, cases_file, write_cases, write_file
 from studio.evals.edits import edits_of
 from studio.evals.importing import named, read_cases

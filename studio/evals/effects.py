@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
-from studio.documents import Document
+from studio.documents.document import Document
 from studio.model.agents import agent_of
 from studio.model.analysis.trees import nodes_in, parse
 from studio.model.kinds import Part, holds_parts

@@ -14,7 +14,7 @@ from typing import Any
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.files import name_in
 from studio.core.text import Text
-from studio.documents import Capability, Document
+from studio.documents.document import Capability, Document
 from studio.model import edits
 from studio.model.analysis.trees import parse
 from studio.model.fields import Control

@@ -18,7 +18,7 @@ from studio.debugger.replay.replayer import recording_in
 from studio.debugger.session import Session
 from studio.debugger.threads.history import History
 from studio.debugger.threads.thread import Thread
-from studio.documents import Document
+from studio.documents.document import Document
 from studio.evals.cases import Case
 from studio.evals.effects import consent_for, guarded_tools, known_effects
 from studio.evals.outcome import RunOutcome

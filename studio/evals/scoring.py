@@ -16,7 +16,7 @@ from studio.debugger.replay.differences import divergence
 from studio.debugger.replay.replayer import replayed_by
 from studio.debugger.threads import positions, prices
 from studio.debugger.threads.trace import Totals
-from studio.documents import Document
+from studio.documents.document import Document
 from studio.evals.cases import Case, Expectation
 from studio.evals.outcome import RunOutcome
 from studio.evals.results import Check, Result

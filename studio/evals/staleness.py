@@ -8,7 +8,7 @@ from pathlib import Path
 
 from studio.core.errors import StudioError
 from studio.debugger.threads.history import History
-from studio.documents import Document
+from studio.documents.document import Document
 from studio.documents.files import read_if_present
 from studio.evals.results import Evaluation
 from studio.evals.versions import Versions

@@ -14,8 +14,9 @@ from studio.core.text import Text, sentences
 from studio.debugger.program import Program
 from studio.debugger.threads.history import History
 from studio.debugger.threads.versions import Version
-from studio.documents import Document, open_document
+from studio.documents.document import Document
 from studio.documents.files import read_if_present
+from studio.documents.opening import open_document
 from studio.evals import prompts
 from studio.model.agents import Role
 from studio.model.graph import Graph

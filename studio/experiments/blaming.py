@@ -15,7 +15,7 @@ from studio.debugger.replay.script import Turn
 from studio.debugger.session import Session
 from studio.debugger.threads.moment import FINISHED, Moment
 from studio.debugger.threads.steps import Branch, Step, TaskRun
-from studio.documents import Document
+from studio.documents.document import Document
 from studio.evals.cases import Expectation
 from studio.evals.outcome import RunOutcome
 from studio.experiments.experiment import Experiment

@@ -20,7 +20,7 @@ from studio.debugger.threads import prices
 from studio.debugger.threads.built_agents import with_built_agents
 from studio.debugger.threads.steps import Branch, TaskRun
 from studio.debugger.threads.trace import Trace
-from studio.documents import Document
+from studio.documents.document import Document
 from studio.evals import effects
 from studio.evals.cases import Expectation
 from studio.evals.runner_pool import RunnerPool

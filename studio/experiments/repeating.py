@@ -14,7 +14,7 @@ from studio.debugger.repeats import branches_through
 from studio.debugger.session import Session
 from studio.debugger.threads.steps import Step, TaskRun
 from studio.debugger.threads.values import is_message
-from studio.documents import Document
+from studio.documents.document import Document
 from studio.evals.cases import Expectation
 from studio.evals.outcome import RunOutcome
 from studio.experiments.experiment import Experiment

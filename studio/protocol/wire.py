@@ -44,6 +44,7 @@ class Message:
     def __init_subclass__(cls, tag: str = "", fields: str = "") -> None:
         super().__init_subclass__()
         # Writing `__eq__` and `__repr__` for each class would add to the start of both processes.
+        cls.__doc__ = cls.__doc__ or cls.__name__  # So would a docstring made from the fields.
         made: Any = dataclasses.dataclass(cls, repr=False, eq=False)
         names = [field.name for field in dataclasses.fields(made)]
         # The dot keeps the names of messages that are only sent apart from the stored tags.

@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from studio.core.errors import StudioError
-from studio.documents import open_document
+from studio.documents.opening import open_document
 from studio.documents.pictures import unknown_targets
 from studio.model import edits
 from studio.model.kinds import editing, load_kinds

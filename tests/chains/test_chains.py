@@ -8,7 +8,8 @@ import runpy
 import pytest
 from pydantic_core import to_jsonable_python
 
-from studio.documents import locate, open_document
+from studio.documents.locating import locate
+from studio.documents.opening import open_document
 from studio.engine.chains.graph import chain_graph
 from studio.engine.describe import describe
 from studio.model.kinds import load_kinds

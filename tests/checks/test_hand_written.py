@@ -2,7 +2,7 @@
 
 import pytest
 
-from studio.documents import open_document
+from studio.documents.opening import open_document
 from studio.target import find_target
 from tests.support.debugger import HEADER, write_program
 from tests.support.graphs import kinds

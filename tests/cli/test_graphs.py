@@ -11,7 +11,8 @@ import pytest
 
 from studio.debugger import breakpoints
 from studio.debugger.threads.history import History
-from studio.documents import locate, open_document
+from studio.documents.locating import locate
+from studio.documents.opening import open_document
 from studio.protocol.requests import Breakpoint
 from tests.support.cli import sgstudio
 from tests.support.debugger import write_program

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from studio.documents import copy_example, examples
+from studio.documents.starters import copy_example, examples
 from tests.support.cli import sgstudio
 
 COMMANDS = {

@@ -4,6 +4,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.cli import sgstudio
 from tests.support.debugger import write_program
 
@@ -12,8 +14,9 @@ import atexit, sys
 from studio.cli import early_runner, main
 
 started = []
-real = early_runner.Runner
-early_runner.Runner = lambda python: started.append("studio.cli.app" in sys.modules) or real(python)
+real = early_runner.RunnerProcess
+later = {"asyncio", "typer", "studio.protocol.wire"}
+early_runner.RunnerProcess = lambda python: started.append(later & set(sys.modules)) or real(python)
 heavy = {"PySide6", "langgraph", "langchain_core", "libcst"}
 atexit.register(lambda: print(started, sorted(heavy & set(sys.modules)), file=sys.stderr))
 main()
@@ -25,7 +28,46 @@ def test_a_run_starts_one_runner_before_the_commands_load_and_imports_nothing_he
     command = [sys.executable, "-c", MAIN, "run", str(file), "--input", "{}", "--json"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert json.loads(done.stdout)["values"] == {"log": ["a"]}
-    assert done.stderr.splitlines()[-1] == "[False] []"
+    assert done.stderr.splitlines()[-1] == "[set()] []"
+
+
+LISTING = """
+import atexit, sys
+from studio.cli import main
+
+atexit.register(lambda: print(*sys.modules, file=sys.stderr))
+main()
+"""
+DRAWN = """
+format = 1
+edges = [{ from = "START", to = "a" }, { from = "a", to = "END" }]
+state.log = { type = "str" }
+nodes.a = { kind = "python", code = "def a(state): return {'log': 'a'}" }
+"""
+
+
+def imported_by(*arguments):
+    command = [sys.executable, "-c", LISTING, *map(str, arguments)]
+    return set(subprocess.run(command, capture_output=True, text=True, check=True).stderr.split())
+
+
+@pytest.mark.parametrize("drawn", [True, False])
+def test_reading_a_thread_imports_no_model_compiler_or_reader(tmp_path, drawn):
+    (tmp_path / "graph.toml").write_text(DRAWN)
+    file = write_program(tmp_path, 'graph = chain("a").compile()')
+    thread = [tmp_path if drawn else f"{file}:graph", "--thread", "t"]
+    assert sgstudio("run", *thread, "--input", {}).status == 0
+    heavy = {"networkx", "filelock", "studio.compiler", "studio.source", "studio.evals"}
+    for command, *more in (["history"], ["state"], ["trace"], ["compare", "--other-thread", "t"]):
+        modules = imported_by(command, *thread, *more)
+        assert "studio.cli.finding" in modules and not modules & heavy, command
+
+
+def test_checking_a_drawn_project_imports_no_reader_and_no_other_command(tmp_path):
+    (tmp_path / "graph.toml").write_text(DRAWN)
+    modules = imported_by("check", tmp_path)
+    assert "studio.checks" in modules
+    assert not modules & {"studio.source", "studio.evals", "studio.cli.runs"}
 
 
 def test_cases_of_a_project_that_does_not_compile_fail_with_status_1(tmp_path):

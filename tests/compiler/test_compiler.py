@@ -14,7 +14,7 @@ from studio.compiler import compile_project
 from studio.compiler.export import export_project
 from studio.compiler.strings import Inserted, text_source
 from studio.core.errors import StudioError
-from studio.documents import examples
+from studio.documents.starters import examples
 from studio.model import edits
 from studio.model.kinds import render_prompt
 from studio.model.names import name_problem

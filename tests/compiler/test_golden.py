@@ -15,7 +15,7 @@ import pytest
 from studio.compiler import compile_project
 from studio.compiler.export import formatted
 from studio.core.paths import HELPERS_MODULE
-from studio.documents import examples
+from studio.documents.starters import examples
 from studio.model.kinds import Part, editing, identifier
 from studio.model.project_file import read_project
 from tests.support.graphs import MESSAGES, kinds, project_of, start_router

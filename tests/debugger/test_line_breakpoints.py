@@ -6,7 +6,7 @@ from studio.cli.graphs import open_target
 from studio.core.errors import StudioError
 from studio.core.statements import Statements
 from studio.debugger import lines
-from studio.documents import locate
+from studio.documents.locating import locate
 from tests.cli.test_break_line import DRAWN
 
 SOURCE = '''\

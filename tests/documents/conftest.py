@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from studio.documents import open_document
+from studio.documents.opening import open_document
 from studio.target import find_target
 from tests.support.written import kinds
 

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from studio.documents import open_document
+from studio.documents.opening import open_document
 from studio.engine.compat import agents
 from studio.engine.describe import describe
 from studio.model import edits

@@ -14,7 +14,9 @@ import pytest
 import tomlkit
 
 from studio.core.errors import StudioError
-from studio.documents import locate, open_document, pictures
+from studio.documents import pictures
+from studio.documents.locating import locate
+from studio.documents.opening import open_document
 from tests.support.written import PROGRAMS, edit_at_random, kinds
 
 ROUNDS = range(int(os.environ.get("FUZZ_ROUNDS", "40")))

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.user_folder import state_folder
-from studio.documents import open_document
 from studio.documents.merging import merge_file
+from studio.documents.opening import open_document
 from studio.model import edits
 from studio.model.records import Edge, Node, Note
 from tests.support.random_edits import meaning, random_edit

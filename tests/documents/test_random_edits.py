@@ -2,7 +2,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from studio.documents import open_document
+from studio.documents.opening import open_document
 from tests.support.random_edits import meaning, random_edit
 from tests.support.written import kinds
 

@@ -3,7 +3,8 @@
 import pytest
 
 from studio.core.errors import StudioError
-from studio.documents import new_project, open_document
+from studio.documents.opening import open_document
+from studio.documents.starters import new_project
 from studio.engine.compat import agents
 from studio.engine.describe import describe
 from studio.model import edits

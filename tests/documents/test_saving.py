@@ -8,7 +8,8 @@ from dataclasses import replace
 import pytest
 
 from studio.core.errors import StudioError
-from studio.documents import copy_example, examples, new_project, open_document
+from studio.documents.opening import open_document
+from studio.documents.starters import copy_example, examples, new_project
 from studio.model import edits
 from studio.model.project_file import parse_project
 from studio.model.project_file.tables import snapshot

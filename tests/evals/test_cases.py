@@ -15,7 +15,7 @@ from studio.core.secrets import Secrets
 from studio.debugger.backends.opening import open_backend
 from studio.debugger.session import Session
 from studio.debugger.threads.run_file import read_run
-from studio.documents import open_document
+from studio.documents.opening import open_document
 from studio.evals import results
 from studio.evals.cases import Case
 from studio.evals.exports import as_csv

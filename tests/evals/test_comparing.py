@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from studio.documents import open_document
+from studio.documents.opening import open_document
 from studio.evals import prompts
 from studio.evals.playground import options
 from studio.experiments.gains import paired

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from studio.documents import open_document
+from studio.documents.opening import open_document
 from studio.evals import prompts
 from studio.model.kinds import load_kinds
 from studio.target import find_target

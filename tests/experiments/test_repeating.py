@@ -7,7 +7,7 @@ import pytest
 from studio.debugger.backends.opening import open_backend
 from studio.debugger.intent import Intent
 from studio.debugger.session import Session
-from studio.documents import open_document
+from studio.documents.opening import open_document
 from studio.experiments.planning import Settings
 from studio.experiments.repeating import Repeat
 from studio.experiments.results import experiments_of

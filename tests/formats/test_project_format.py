@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from studio.documents import locate, open_document
+from studio.documents.locating import locate
+from studio.documents.opening import open_document
 from studio.model import edits
 from studio.model.records import Note
 from tests.support.cli import sgstudio

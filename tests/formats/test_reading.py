@@ -10,7 +10,7 @@ import pytest
 
 from studio.debugger.threads.history import History
 from studio.debugger.threads.run_file import read_run
-from studio.documents import locate
+from studio.documents.locating import locate
 from studio.evals.results import Evaluations
 from studio.protocol.wire import decode
 from tests.support.cli import sgstudio

@@ -2,8 +2,8 @@ import pytest
 
 from studio.compiler import compile_project
 from studio.core.errors import StudioError
-from studio.documents import examples
 from studio.documents.layout import place_missing
+from studio.documents.starters import examples
 from studio.model import clipboard, edits
 from studio.model.kinds import load_kinds
 from studio.model.project import Project

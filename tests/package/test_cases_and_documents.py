@@ -10,7 +10,9 @@ import sys
 import pytest
 
 from studio.debugger import api_keys
-from studio.documents import examples, locate, open_document
+from studio.documents.locating import locate
+from studio.documents.opening import open_document
+from studio.documents.starters import examples
 from tests.support.cli import sgstudio
 from tests.support.graphs import kinds
 from tests.support.model_server import ModelServer, Reply

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from studio.compiler.package.relocating import PackagedSource
-from studio.documents import examples
+from studio.documents.starters import examples
 from tests.support.cli import sgstudio
 
 EXAMPLES = {example.folder.name: example.folder for example in examples()}

@@ -9,7 +9,7 @@ import tomllib
 
 import pytest
 
-from studio.documents import examples
+from studio.documents.starters import examples
 from tests.support.cli import sgstudio
 from tests.support.remote import QUIET, langgraph_dev
 

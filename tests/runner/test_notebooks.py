@@ -6,7 +6,8 @@ import random
 import pytest
 
 from studio.core.errors import StudioError
-from studio.documents import locate, open_document
+from studio.documents.locating import locate
+from studio.documents.opening import open_document
 from studio.model.kinds import load_kinds
 from studio.notebooks import cells
 from studio.notebooks.script import script_of

@@ -2,7 +2,8 @@
 
 import pytest
 
-from studio.documents import locate, open_document
+from studio.documents.locating import locate
+from studio.documents.opening import open_document
 from studio.model.agents import agent_of
 from studio.ui.workspace.agent_looks import row_looks
 from tests.source.test_agents import ONLY_IMPORTS, loaded, marked

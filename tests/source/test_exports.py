@@ -1,7 +1,9 @@
 import pytest
 
 from studio.compiler.export import export_project
-from studio.documents import examples, locate, open_document
+from studio.documents.locating import locate
+from studio.documents.opening import open_document
+from studio.documents.starters import examples
 from tests.support.written import kinds
 
 

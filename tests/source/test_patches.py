@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from studio.core.errors import StudioError
-from studio.documents import open_document
+from studio.documents.opening import open_document
 from studio.model import edits
 from studio.model.kinds import editing
 from studio.model.records import Edge, Node, Note

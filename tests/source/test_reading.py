@@ -1,7 +1,8 @@
 import pytest
 
 from studio.core.errors import StudioError
-from studio.documents import locate, open_document
+from studio.documents.locating import locate
+from studio.documents.opening import open_document
 from studio.documents.pictures import as_json
 from tests.support.written import (
     PROGRAMS,

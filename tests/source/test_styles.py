@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from studio.core.errors import StudioError
-from studio.documents import locate, open_document
+from studio.documents.locating import locate
+from studio.documents.opening import open_document
 from studio.model import edits
 from studio.model.kinds import editing
 from tests.support.cli import sgstudio

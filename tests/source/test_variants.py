@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from studio.documents.locating import graphs_beside
+from studio.documents.locating.choices import graphs_beside
 from tests.support.written import load, open_text
 
 PROGRAM = """

@@ -71,7 +71,7 @@ def graph_of(project, folder=None):
 def debugger_of(folder):
     """A real session on the project in `folder`."""
     from studio.debugger.session import Session
-    from studio.documents import open_document
+    from studio.documents.opening import open_document
     from tests.support.debugger import Debugger
 
     debugger = Debugger(folder)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from studio.documents import open_document
+from studio.documents.opening import open_document
 from studio.evals.case_store import SavedCases, case_of
 from tests.support.cli import sgstudio
 from tests.support.graphs import kinds

@@ -10,7 +10,8 @@ from pathlib import Path
 from unittest import mock
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.documents import locate, open_document
+from studio.documents.locating import locate
+from studio.documents.opening import open_document
 from studio.model import edits
 from studio.model.kinds import editing, load_kinds
 from studio.model.records import Edge, EdgeKind

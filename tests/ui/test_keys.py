@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QComboBox
 
-from studio.documents import open_document
+from studio.documents.opening import open_document
 from studio.documents.starters import new_project
 from studio.model import edits
 from tests.support.graphs import graph_of

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtGui import QImage
 
-from studio.documents import open_document
+from studio.documents.opening import open_document
 from studio.model import edits
 from studio.ui.canvas.drawing.geometry import Box, Grid
 from studio.ui.export.picture import picture_of

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from studio.documents import examples
 from studio.documents.layout import place_missing, shape_of
 from studio.documents.ranking import best_layout
+from studio.documents.starters import examples
 from studio.model import edits
 from studio.model.cards import Flow
 from studio.model.project import Project

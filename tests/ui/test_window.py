@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QLineEdit, QMenu
 
-from studio.documents import examples
+from studio.documents.starters import examples
 from studio.model.kinds import load_kinds
 from studio.ui.app import launch
 from studio.ui.kit.theme import color, theme

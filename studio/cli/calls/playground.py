@@ -17,11 +17,11 @@ from studio.cli.arguments import (
     parse_prompt,
     runs_graph,
 )
-from studio.cli.calls.trace_text import attempt_data, attempt_lines
+from studio.cli.calls.trace_text import totals_data, value_lines
 from studio.cli.driving import Driver, drive
 from studio.cli.finding import find_branch, find_call
 from studio.cli.graphs import open_target
-from studio.cli.text import marked
+from studio.cli.text import marked, seconds
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.threads.trace import Trace
@@ -87,15 +87,15 @@ def playground(
             data["applied"], lines = True, ["Applied and saved."]
         elif setup != Setup():
             sides = {"recorded": ground.original, "new": await ground.attempt(setup)}
-            data |= {name: attempt_data(side) for name, side in sides.items()}
-            lines = [line for name, side in sides.items() for line in attempt_lines(name, side)]
+            data |= {name: _attempt_data(side) for name, side in sides.items()}
+            lines = [line for name, side in sides.items() for line in _attempt_lines(name, side)]
         else:
             lines = [f"{name} = {to_json(text)}" for name, text in ground.prompts.items()]
             lines.append(f"model = {ground.model or 'not spelt out in the code'}")
             lines += [f"  {name} = {to_json(value)}" for name, value in ground.options.items()]
-            data["tries"] = [attempt_data(each) | {"setup": vars(each.setup)} for each in tries]
+            data["tries"] = [_attempt_data(each) | {"setup": vars(each.setup)} for each in tries]
             for number, each in enumerate(tries, 1):
-                lines += ["", *attempt_lines(f"try {number}", each), *_setup_lines(ground, each)]
+                lines += ["", *_attempt_lines(f"try {number}", each), *_setup_lines(ground, each)]
         print(to_json(data) if how.as_json else session.history.secrets().hide("\n".join(lines)))
         return int(bool(data.get("new", {}).get("error")))
 
@@ -111,3 +111,24 @@ def _setup_lines(ground: Playground, attempt: Attempt) -> Iterator[str]:
     for name, value in setup.options.items():
         if value != ground.options.get(name):
             yield f"  with {name} = {to_json(value)}"
+
+
+def _attempt_data(attempt: Attempt) -> dict[str, Any]:
+    span = attempt.span
+    data = {"model": span.name, "input": attempt.sent, "output": attempt.reply}
+    data["settings"] = attempt.settings
+    return {
+        **data,
+        "seconds": span.seconds,
+        "error": span.error or None,
+        **totals_data(span.totals()),
+    }
+
+
+def _attempt_lines(title: str, attempt: Attempt) -> Iterator[str]:
+    span, totals = attempt.span, attempt.span.totals()
+    figures = (
+        f"tokens {totals.tokens_text()}, cost {totals.cost_text()}" if totals.calls else "failed"
+    )
+    yield f"{title.capitalize()}: {span.name}, {seconds(span.seconds)}, {figures}"
+    yield from value_lines(span.error or attempt.reply)

@@ -28,7 +28,7 @@ from studio.core.paths import path_text
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.replay.recording import Recording
 from studio.debugger.replay.replayer import Replayer, Verdict, recording_in
-from studio.documents import locate
+from studio.documents.locating import locate
 from studio.documents.outputs import Output
 from studio.evals.case_store import save_run
 from studio.protocol.packing import to_json

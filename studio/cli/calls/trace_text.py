@@ -14,7 +14,6 @@ from studio.debugger.step_names import task_title
 from studio.debugger.summaries import request_changes
 from studio.debugger.threads.trace import Span, Totals, Trace
 from studio.debugger.threads.values import Value, call_texts, is_message
-from studio.evals.playground.tries import Attempt
 from studio.protocol.calls import RequestChanged
 from studio.protocol.packing import to_json
 from studio.protocol.reasoning import split_reasoning
@@ -174,7 +173,7 @@ def call_lines(call: dict[str, Any]) -> Iterator[str]:
     for title, key in (("Sent", "input"), ("Settings", "settings"), ("Received", "output")):
         if call[key] is not None:
             yield f"\n{title}"
-            yield from _value_lines(call[key])
+            yield from value_lines(call[key])
     if call["error"]:
         yield f"\nError: {call['error']}"
         for frame in reversed(call["frames"]):
@@ -182,28 +181,7 @@ def call_lines(call: dict[str, Any]) -> Iterator[str]:
             yield from (f"    {name} = {text}" for name, text in frame["locals"].items())
 
 
-def attempt_data(attempt: Attempt) -> dict[str, Any]:
-    span = attempt.span
-    data = {"model": span.name, "input": attempt.sent, "output": attempt.reply}
-    data["settings"] = attempt.settings
-    return {
-        **data,
-        "seconds": span.seconds,
-        "error": span.error or None,
-        **totals_data(span.totals()),
-    }
-
-
-def attempt_lines(title: str, attempt: Attempt) -> Iterator[str]:
-    span, totals = attempt.span, attempt.span.totals()
-    figures = (
-        f"tokens {totals.tokens_text()}, cost {totals.cost_text()}" if totals.calls else "failed"
-    )
-    yield f"{title.capitalize()}: {span.name}, {seconds(span.seconds)}, {figures}"
-    yield from _value_lines(span.error or attempt.reply)
-
-
-def _value_lines(value: Any) -> Iterator[str]:
+def value_lines(value: Any) -> Iterator[str]:
     items = value if isinstance(value, list) and value and all(map(is_message, value)) else [value]
     for item in items:
         if is_message(item):

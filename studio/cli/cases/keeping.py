@@ -24,7 +24,8 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.pins import pins_line
 from studio.debugger.replay.recording import Recording
 from studio.debugger.threads.history import History
-from studio.documents import Document, locate
+from studio.documents.document import Document
+from studio.documents.locating import locate
 from studio.evals.case_store import SavedCases, case_of
 from studio.evals.cases import Case
 from studio.evals.results import Evaluations

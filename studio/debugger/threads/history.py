@@ -16,8 +16,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock, Timeout
-
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.secrets import Secrets
 from studio.core.text import Text
@@ -332,6 +330,8 @@ class History:
 
     def claim(self, thread_id: str) -> Claim:
         """Keep other windows and commands from running this thread. A dead process holds none."""
+        from filelock import FileLock, Timeout  # It would slow the commands that only read.
+
         name = hashlib.sha256(thread_id.encode(errors="replace")).hexdigest()[:24]
         lock = FileLock(self.folder / "locks" / name, thread_local=False)
         try:
@@ -349,7 +349,7 @@ class History:
         except (sqlite3.Error, OSError) as error:
             raise database.explain(self.file, error) from None
         self._running.add(thread_id)
-        return Claim(lock, functools.partial(self._rest, thread_id))
+        return Claim(lock.release, functools.partial(self._rest, thread_id))
 
     def close(self) -> None:
         with self._lock:
@@ -406,9 +406,9 @@ class History:
 
 @dataclass
 class Claim:
-    lock: BaseFileLock
+    release: Callable[[], None]
     closed: Callable[[], None]
 
     def close(self) -> None:
-        self.lock.release()
+        self.release()
         self.closed()

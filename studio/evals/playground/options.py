@@ -13,7 +13,7 @@ from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
-from studio.documents import Document
+from studio.documents.document import Document
 from studio.documents.written import WrittenDocument
 from studio.evals import prompts
 from studio.evals.prompts import Literal, Setting, Slot

@@ -16,7 +16,7 @@ from studio.debugger.threads.steps import Step
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.trace import Span, Trace
 from studio.debugger.threads.values import is_message, message_text
-from studio.documents import Document
+from studio.documents.document import Document
 from studio.documents.written import WrittenDocument
 from studio.evals import effects, prompts
 from studio.evals.playground import options as model_options

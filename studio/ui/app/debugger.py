@@ -12,7 +12,7 @@ from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.program import Program
 from studio.debugger.run_rules import RunRules
-from studio.documents import Capability
+from studio.documents.document import Capability
 from studio.ui.chat.panel import ChatPanel
 from studio.ui.code.debugging import LineDebugging
 from studio.ui.kit.i18n import tr

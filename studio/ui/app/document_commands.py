@@ -8,7 +8,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from studio.documents import Capability
+from studio.documents.document import Capability
 from studio.ui.app.saving import Saving
 from studio.ui.export import commands
 from studio.ui.export.package_dialog import export_server

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QWidget
 
-from studio.documents import Capability, Document
+from studio.documents.document import Capability, Document
 from studio.documents.read_only.attached import AttachedDocument
 from studio.model.agents import is_prebuilt
 from studio.target import DataFolder

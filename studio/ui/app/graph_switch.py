@@ -8,7 +8,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from studio.documents.locating import Choice, graphs_beside
+from studio.documents.locating.choices import Choice, graphs_beside
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import tip
 from studio.ui.workspace.shell import Shell

@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QLineEdit
 
 from studio.core.errors import StudioError
-from studio.documents import new_project
+from studio.documents.starters import new_project
 from studio.model.names import unique_name
 from studio.target import Target
 from studio.ui.forms.pieces import labelled

@@ -7,7 +7,7 @@ import asyncio
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.documents import Capability
+from studio.documents.document import Capability
 from studio.documents.files import read_if_present
 from studio.ui.app.conflicts import Recovery, compare, set_aside
 from studio.ui.kit.dialogs.base import ask, choose_path

@@ -10,8 +10,8 @@ from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLayout, QPushButton, QSizePolicy, QWidget
 
-from studio.documents import Example, copy_example, examples
 from studio.documents.layout import place_missing
+from studio.documents.starters import Example, copy_example, examples
 from studio.model.kinds import Kinds
 from studio.model.project_file import read_project
 from studio.target import PROJECT_FILE, Target

@@ -18,7 +18,9 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.documents import Document, locate, open_document
+from studio.documents.document import Document
+from studio.documents.locating import locate
+from studio.documents.opening import open_document
 from studio.documents.read_only.attached import AttachedDocument
 from studio.model.kinds import Kinds, load_kinds
 from studio.protocol.attached import Launch

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from studio.documents import Capability
+from studio.documents.document import Capability
 from studio.model import edits
 from studio.model.records import END, START, Edge, Node, Note, Record
 from studio.ui.canvas import arranging, navigation, pasting

@@ -10,7 +10,7 @@ from typing import Any
 from PySide6.QtCore import QPoint
 
 from studio.core.errors import StudioError
-from studio.documents import Capability
+from studio.documents.document import Capability
 from studio.model import edits, rewiring, subgraphs
 from studio.model.agents import MADE_BY_LIBRARY
 from studio.model.cards import CARD

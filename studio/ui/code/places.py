@@ -13,7 +13,7 @@ from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.core.files import reading
 from studio.debugger import lines
 from studio.debugger.program import Program
-from studio.documents import Capability, Document
+from studio.documents.document import Capability, Document
 from studio.documents.read_only.recorded import RecordedDocument
 from studio.documents.written import WrittenDocument
 from studio.model.decoding import declared_encoding

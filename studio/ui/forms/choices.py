@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from studio.documents import Capability
+from studio.documents.document import Capability
 from studio.model.kinds import Control, Field, editing
 from studio.model.kinds.choices import declared_choices, offered_choices
 from studio.model.kinds.key_types import KeysAndFields, key_paths

@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QEnterEvent, QFocusEvent
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from studio.documents import Capability
+from studio.documents.document import Capability
 from studio.documents.written import WrittenDocument
 from studio.model import edits
 from studio.model.fields import Control, Field

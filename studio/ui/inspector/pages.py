@@ -6,7 +6,7 @@ import json
 from collections.abc import Hashable, Iterator
 from functools import partial
 
-from studio.documents import Capability
+from studio.documents.document import Capability
 from studio.model import edits
 from studio.model.fields import Control, Field
 from studio.model.kinds import Problem, renaming

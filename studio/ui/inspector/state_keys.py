@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from studio.documents import Capability
+from studio.documents.document import Capability
 from studio.model.kinds import common, editing
 from studio.model.names import unique_name
 from studio.model.records import Record, StateKey

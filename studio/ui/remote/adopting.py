@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QLineEdit
 from studio.debugger.backends.data_folder import DataFolderBackend
 from studio.debugger.backends.opening import open_backend
 from studio.debugger.threads.thread import Thread
-from studio.documents import Document, locate, open_document
+from studio.documents.document import Document
+from studio.documents.locating import locate
+from studio.documents.opening import open_document
 from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.dialogs.form import FormDialog, titled
 from studio.ui.kit.i18n import tr

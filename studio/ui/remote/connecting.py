@@ -12,7 +12,7 @@ from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.debugger.backends.opening import remote_backend
 from studio.debugger.backends.remote.connection import RemoteConnection
 from studio.debugger.backends.remote.target import RemoteTarget, remote_target
-from studio.documents import Document
+from studio.documents.document import Document
 from studio.documents.read_only.codeless import open_remote
 from studio.protocol.addresses import Address, address_of
 from studio.target import Target, is_url

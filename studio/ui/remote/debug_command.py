@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.secrets import Secrets
-from studio.documents import Document
+from studio.documents.document import Document
 from studio.documents.read_only.attached import AttachedDocument
 from studio.protocol.attached import Launch
 from studio.ui.kit.dialogs.base import answered, ask

@@ -16,7 +16,8 @@ from studio.debugger.backends.remote.backend import RemoteBackend
 from studio.debugger.backends.remote.copying import copy_thread
 from studio.debugger.run_rules import RunRules
 from studio.debugger.threads.history import ThreadInfo
-from studio.documents import locate, open_document
+from studio.documents.locating import locate
+from studio.documents.opening import open_document
 from studio.protocol.events import Event, RunEnded, RunStarted
 from studio.ui.kit.dialogs.base import choose_path
 from studio.ui.kit.i18n import tr

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Protocol
 
-from studio.documents import Document
+from studio.documents.document import Document
 from studio.model.kinds import Kinds
 from studio.ui.kit.page import Page
 

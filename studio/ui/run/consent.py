@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from studio.debugger.api_keys import read_env_file
 from studio.debugger.backends.abilities import Ability
-from studio.debugger.program import find_python
+from studio.debugger.backends.local.process import find_python
 from studio.debugger.session import Session
-from studio.documents import Capability, Document
+from studio.documents.document import Capability, Document
 from studio.target import Target
 from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.dialogs.form import FormDialog

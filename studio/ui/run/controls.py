@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 
 from studio.debugger.run_rules import RunRules
-from studio.documents import Capability
+from studio.documents.document import Capability
 from studio.model.places import places_of
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr, translated

@@ -17,7 +17,7 @@ from studio.debugger import api_keys
 from studio.debugger.session import Session
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Step
-from studio.documents import Capability, Document
+from studio.documents.document import Capability, Document
 from studio.model.kinds.problems import Problem
 from studio.model.places import card_at, locate
 from studio.notebooks.cells import place_text

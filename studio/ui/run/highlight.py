@@ -18,7 +18,7 @@ from studio.debugger.threads.built_agents import with_built_agents
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.picture import NodeRun, Picture, handled_errors, picture_of
 from studio.debugger.threads.steps import Step, TaskRun
-from studio.documents import Capability
+from studio.documents.document import Capability
 from studio.documents.revealed import reveal_named
 from studio.model.agents import Role, agent_of, is_prebuilt
 from studio.model.kinds.nesting import follow_into_tools

@@ -13,10 +13,10 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.api_keys import ApiKey, save_key
 from studio.debugger.backends.abilities import Ability
+from studio.debugger.backends.local.process import find_python
 from studio.debugger.breakpoints import condition_problem
-from studio.debugger.program import find_python
 from studio.debugger.session import Session
-from studio.documents import Capability
+from studio.documents.document import Capability
 from studio.target import Target
 from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.dialogs.form import FormDialog, titled, with_browse

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QWidget
 
-from studio.documents import Document
+from studio.documents.document import Document
 from studio.documents.outputs import Output
 from studio.ui.kit.dialogs.base import ask, choose_path
 from studio.ui.kit.i18n import tr

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_documents_path
 
-from studio.documents import Document
+from studio.documents.document import Document
 from studio.ui.kit.preferences import recall, remember
 
 _KEPT = 8

@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
-from studio.documents import Document
+from studio.documents.document import Document
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.notices import Notices

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from studio.core.errors import StudioError
 from studio.core.paths import NodePath
-from studio.documents import Capability, Document
+from studio.documents.document import Capability, Document
 from studio.model.graph import Graph, R
 from studio.model.kinds import Control, NodeKind, Part, Problem, RouterKind
 from studio.model.kinds.nesting import place_graph

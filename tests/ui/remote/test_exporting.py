@@ -2,7 +2,7 @@
 
 import shutil
 
-from studio.documents import examples
+from studio.documents.starters import examples
 
 DESK = next(example.folder for example in examples() if example.folder.name == "repair-desk")
 

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton
 
 from studio.core.errors import StudioError
 from studio.debugger.backends.abilities import Ability
-from studio.documents import Capability, examples
+from studio.documents.document import Capability
+from studio.documents.starters import examples
 from studio.model.agents import agent_of
 from studio.ui.kit.dialogs.base import Dialog
 from tests.support.cli import sgstudio

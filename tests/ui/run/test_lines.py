@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from studio.documents import open_document
+from studio.documents.opening import open_document
 from studio.model.kinds import load_kinds
 from studio.protocol.requests import Breakpoint
 from studio.target import find_target

@@ -6,20 +6,17 @@ import asyncio
 import collections
 import contextlib
 import json
-import os
 import queue
 import signal
-import subprocess
-import sys
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from io import BufferedIOBase
-from pathlib import Path
 from typing import TypeVar, cast
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
+from studio.debugger.backends.local.process import RunnerProcess
 from studio.debugger.backends.peer import Peer
 from studio.protocol import wire
 from studio.protocol.events import Event, Printed
@@ -27,19 +24,17 @@ from studio.protocol.requests import Envelope, Reply, Request
 
 T = TypeVar("T")
 
-_BOOT = Path(__file__).parents[3] / "runner" / "boot.py"
 _STDERR_KEPT = 2000
 _BURST = 16
 _BURST_PAUSE = 0.004
-_HIDDEN_AND_SUSPENDED = 0x08000004
 
 
 class Runner(Peer):
     """Plain threads serve its pipes, so it works under any event loop, and before there is one."""
 
-    def __init__(self, python: str, env: Mapping[str, str] | None = None) -> None:
+    def __init__(self, process: RunnerProcess) -> None:
         super().__init__()
-        self.python = python
+        self.python = process.python
         self.on_events: Callable[[list[Event]], None] = lambda events: None
         self.killed = False
         self._loop: asyncio.AbstractEventLoop | None = None
@@ -49,38 +44,18 @@ class Runner(Peer):
         self._woken = False
         self._unusable: StudioError | None = None
         self._stderr = ""
-        try:
-            self._process = subprocess.Popen(
-                [python, str(_BOOT)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                env={**os.environ, **(env or {})},
-                start_new_session=True,
-                creationflags=_HIDDEN_AND_SUSPENDED if sys.platform == "win32" else 0,
-            )
-        except OSError as error:
-            raise StudioError(
-                ErrorCode.INTERPRETER,
-                "The interpreter {python} cannot be started: {cause}.",
-                python=python,
-                cause=error.strerror,
-            ) from None
-        if sys.platform == "win32":
-            from studio.debugger.backends.local.job import WindowsJob  # It is Windows-only.
-
-            self._job = WindowsJob(self.pid)
+        self._process = process
         self._readers = [_spawn(self._read_messages), _spawn(self._read_output)]
         _spawn(self._write)
         _spawn(self._wait)
 
     @property
     def pid(self) -> int:
-        return self._process.pid
+        return self._process.popen.pid
 
     @property
     def alive(self) -> bool:
-        return not self.killed and self._process.returncode is None
+        return not self.killed and self._process.popen.returncode is None
 
     async def call(self, request: Request[T]) -> T:
         self._loop = asyncio.get_running_loop()
@@ -95,32 +70,17 @@ class Runner(Peer):
         """End the process, with all that it started."""
         if self.alive:
             self.killed = True
-            self._end()
-
-    def _end(self) -> None:
-        if sys.platform in ("linux", "win32"):
-            self._process.terminate()  # Its reaper or its job does the rest.
-            return
-
-        import psutil  # Only macOS needs it here.
-
-        with contextlib.suppress(psutil.Error):
-            runner = psutil.Process(self.pid)
-            runner.suspend()  # It must start nothing while we look.
-            for child in runner.children(recursive=True):
-                with contextlib.suppress(psutil.Error):
-                    child.kill()
-        self._process.kill()
+            self._process.end()
 
     def _write(self) -> None:
-        with contextlib.suppress(OSError), cast(BufferedIOBase, self._process.stdin) as pipe:
+        with contextlib.suppress(OSError), cast(BufferedIOBase, self._process.popen.stdin) as pipe:
             while (data := self._outbox.get()) is not None:
                 pipe.write(data)
                 pipe.flush()
 
     def _read_messages(self) -> None:
         frames, last = wire.Frames(), 0.0
-        with cast(BufferedIOBase, self._process.stdout) as pipe:
+        with cast(BufferedIOBase, self._process.popen.stdout) as pipe:
             self._unusable = _unusable(self.python, pipe.readline())
             try:
                 while data := pipe.read1(1 << 20):
@@ -136,11 +96,11 @@ class Runner(Peer):
                         )  # Waking for each message would slow both processes.
             except wire.WireError as error:
                 self._stderr = f"It sent something that is not a message ({error})."
-                self._end()
+                self._process.end()
 
     def _read_output(self) -> None:
         """What child processes and C libraries print, and why the interpreter died."""
-        with cast(BufferedIOBase, self._process.stderr) as pipe:
+        with cast(BufferedIOBase, self._process.popen.stderr) as pipe:
             while data := pipe.read1(1 << 16):
                 text = data.decode(errors="replace")
                 self._stderr = (self._stderr + text)[-_STDERR_KEPT:]
@@ -149,11 +109,6 @@ class Runner(Peer):
 
     def _wait(self) -> None:
         self._process.wait()
-        if sys.platform == "win32":
-            self._job.close()
-        else:
-            with contextlib.suppress(OSError):
-                os.killpg(self.pid, signal.SIGKILL)
         for reader in self._readers:
             reader.join(0.3)  # A child that left the group may hold the pipe open.
         self._outbox.put(None)
@@ -190,7 +145,7 @@ class Runner(Peer):
     def _end_error(self) -> StudioError:
         if self._unusable:
             return self._unusable
-        if (status := self._process.returncode) >= 0:
+        if (status := self._process.popen.returncode) >= 0:
             cause = Text("The process exited with status {status}.", status=status)
         else:
             cause = Text(

@@ -16,8 +16,9 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import HELPERS_MODULE
 from studio.core.text import lines
 from studio.debugger import api_keys
+from studio.debugger.backends.local.process import RunnerProcess, find_python
 from studio.debugger.backends.local.runner import Runner
-from studio.debugger.program import Program, find_python
+from studio.debugger.program import Program
 from studio.debugger.threads.versions import Version
 from studio.protocol.events import DataRead, Event, Watching
 from studio.protocol.graphs import GraphInfo
@@ -132,7 +133,7 @@ class Runners:
             return
         if not (self._spare and self._spare.alive and self._spare.python == python):
             self._drop_spare()
-            self._spare = Runner(python)
+            self._spare = Runner(RunnerProcess(python))
         named = program.imports or _IMPORT.findall(program.source or program.version_text)
         wanted = {name for name in named if name.startswith(_PRELOADED)} - self._preloaded
         if wanted:
@@ -190,7 +191,7 @@ class Runners:
         if runner and runner.alive and runner.python == python and not early:
             self._spare, self._preloaded = None, set()
         else:
-            runner = Runner(python, early)
+            runner = Runner(RunnerProcess(python, early))
         lease = Lease(runner, program, env, self.ide_port)
         runner.on_events = lease.receive
         folder, data = str(target.folder), str(target.data_folder)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.debugger.backends.local.process import RunnerProcess
 from studio.debugger.backends.local.runner import Runner
 from studio.debugger.threads.history import ThreadInfo
 from studio.debugger.threads.naming import thread_name
@@ -55,7 +56,7 @@ class RemoteConnection:
     @property
     def runner(self) -> Runner:
         if not (self._runner and self._runner.alive):
-            self._runner = Runner(sys.executable)
+            self._runner = Runner(RunnerProcess(sys.executable))
             self._runner.on_events = lambda events: self.on_events(events)
         return self._runner
 
