@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from studio.core.diffs import inline, shortened, word_diff
+from studio.core.diffs import inline, shortened, stretches, word_diff
 
 
 @pytest.mark.parametrize(
@@ -37,3 +37,10 @@ def test_far_changes_in_a_long_text_are_found_and_the_rest_is_left_out():
     pieces = word_diff(old, old.replace("Rule 7 is", "Rule 7 was").replace("19990", "x"))
     assert [piece for piece in pieces if not piece.is_same] == [("is", "was"), ("19990", "x")]
     assert len(inline(shortened(pieces))) < 1200
+
+
+def test_many_scattered_edits_and_a_move_in_a_long_list_are_each_found():
+    old = list(range(20_000))
+    new = [-n if n % 10 == 5 else n for n in [*old[1:], 0]]
+    found = [(old[a], new[b]) for is_same, a, b in stretches(old, new) if not is_same]
+    assert found == [([0], []), *(([n], [-n]) for n in old[5::10]), ([], [0])]

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from difflib import Match, SequenceMatcher
 from itertools import groupby
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
@@ -24,17 +27,41 @@ class _Matcher(SequenceMatcher[Any]):
     b2j: dict[Hashable, list[int]]
 
     def __init__(self, old: Sequence[Hashable], new: Sequence[Hashable]) -> None:
-        super().__init__(None, old, new, autojunk=len(old) * len(new) > 1_000_000)
+        is_long = len(old) * len(new) > 1_000_000
+        super().__init__(None, old, new, autojunk=is_long)
+        self._anchors = _anchors(old, new) if is_long else []
         self._old, self._work = old, 300 * (len(old) + len(new))
 
     def find_longest_match(
         self, alo: int = 0, ahi: int | None = None, blo: int = 0, bhi: int | None = None
     ) -> Match:
+        # Without anchors, each of many scattered edits would cost a search of all the rest.
+        at = bisect_left(self._anchors, (alo,))
+        if at < len(self._anchors) and self._anchors[at].a < (ahi or 0):
+            return self._anchors[at]
         if self._work >= 0:
             self._work -= sum(1 + len(self.b2j.get(item, ())) for item in self._old[alo:ahi])
         if self._work < 0:
             return Match(alo, blo, 0)
         return super().find_longest_match(alo, ahi, blo, bhi)
+
+
+def _anchors(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Match]:
+    """Of the items that stand once in each, the most that are in the same order in both."""
+    in_old, in_new = Counter(old), Counter(new)
+    places = {item: at for at, item in enumerate(new)}
+    ends: list[Match] = []  # For each length, the chain that ends earliest in `new` ends here.
+    before: dict[Match, Match | None] = {}
+    for at, item in enumerate(old):
+        if in_old[item] == in_new[item] == 1:
+            match = Match(at, places[item], 1)
+            length = bisect_left(ends, match.b, key=attrgetter("b"))
+            before[match] = ends[length - 1] if length else None
+            ends[length : length + 1] = [match]
+    chain = ends[-1:]
+    while chain and (earlier := before[chain[-1]]):
+        chain.append(earlier)
+    return chain[::-1]
 
 
 def _shared_ends(old: Sequence[Hashable], new: Sequence[Hashable]) -> tuple[int, int]:

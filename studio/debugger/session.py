@@ -135,7 +135,7 @@ class Session:
 
     def warm(self) -> None:
         """Start a spare runner, so that the first run begins at once. Runs none of the project."""
-        if self.can(Ability.LOCAL_CODE):
+        if self.can(Ability.LOCAL_CODE) and self.runners.keeps_spare:
             self._local().warm(self.thread)
 
     def recent_threads(self, limit: int) -> list[ThreadInfo]:

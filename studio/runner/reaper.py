@@ -26,19 +26,24 @@ def start_reaper() -> None:
     # Orphans become our children, even those that have left the process group.
     ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     if runner := os.fork():
-        signal.signal(signal.SIGTERM, lambda *_: _kill(runner))
+        # Python's handler would never run for a signal that came just before `os.wait`.
+        signals, wakeup = os.pipe2(os.O_NONBLOCK)
+        signal.set_wakeup_fd(wakeup)
+        signal.signal(signal.SIGTERM, lambda *_: None)
         os.closerange(1, 3)
-        threading.Thread(target=_watch_editor, args=[runner], daemon=True).start()
+        threading.Thread(target=_watch_editor, args=[runner, signals], daemon=True).start()
         while (ended := os.wait())[0] != runner:
             pass
         _end_children()
         _exit_as(os.waitstatus_to_exitcode(ended[1]))
 
 
-def _watch_editor(runner: int) -> None:
-    hangup = select.poll()
-    hangup.register(0, 0)
-    hangup.poll()
+def _watch_editor(runner: int, signals: int) -> None:
+    """End the runner once the editor hangs up or sends its signal."""
+    ends = select.poll()
+    ends.register(0, 0)
+    ends.register(signals, select.POLLIN)
+    ends.poll()
     _kill(runner)
 
 

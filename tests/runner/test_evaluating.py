@@ -132,6 +132,13 @@ def test_secrets_are_hidden(paused, code):
     assert KEY not in result and "[hidden:api_key]" in result
 
 
+def test_a_result_that_is_cut_shows_no_half_of_a_secret(paused):
+    """Hiding shortens the text so much that the place of the cut would come into view."""
+    code = "x = {'api_key': 'zq' + str(7**1200)}; x, x['api_key'] * 1000"
+    text = evaluate(paused, code).text
+    assert text.endswith("…") and "zq" not in text
+
+
 def test_a_short_password_in_any_object_is_hidden(paused):
     assert evaluate(paused, "state['value']['basket'].password").plain == "[hidden:password]"
 

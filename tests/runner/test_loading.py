@@ -3,6 +3,7 @@
 import json
 import os
 import py_compile
+import signal
 import sqlite3
 import sys
 
@@ -369,3 +370,13 @@ def test_a_file_deep_in_a_project_imports_from_its_root_and_keeps_its_name_and_t
         assert debugger.history.folder == tmp_path / "agents" / "demo" / ".sgstudio"
     finally:
         debugger.shut()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has a reaper.")
+def test_a_runner_ends_even_if_the_signal_misses_its_reapers_main_thread(debug):
+    debugger = debug("graph = chain('a').compile()")
+    debugger.load()
+    runner = debugger.session.runners.current.runner
+    (other,) = {thread.id for thread in psutil.Process(runner.pid).threads()} - {runner.pid}
+    os.kill(other, signal.SIGTERM)
+    debugger.until(lambda: not runner.alive)

@@ -10,7 +10,7 @@ import itertools
 import pprint
 import uuid
 from collections import deque
-from collections.abc import ItemsView, KeysView, Mapping, ValuesView
+from collections.abc import ItemsView, Iterable, KeysView, Mapping, ValuesView
 from pathlib import PurePath
 from types import FunctionType, ModuleType
 from typing import Any
@@ -22,10 +22,11 @@ from ..secrets import known
 from ..typed_values import record_fields
 
 MAX_TEXT = 100_000
+_MAX_READ = 5 * MAX_TEXT
 _MAX_SEARCHED = 200_000
 _SEARCHED_DEPTH = 8
 _DEPTH = 40
-_LEAVES = (type(None), bytes, int, float, type, ModuleType, FunctionType)
+_LEAVES = (int, float, type(None), bytes, type, ModuleType, FunctionType)
 _may_name_secret = functools.lru_cache(1024)(names_secret)
 
 
@@ -42,18 +43,23 @@ class Hider:
         for _ in range(_SEARCHED_DEPTH):
             inner = []
             for name, part in itertools.chain.from_iterable(map(_parts, level)):
-                if isinstance(part, SecretStr):
-                    self._found.add(name or "secret", part.get_secret_value())
-                elif isinstance(part, str):
+                if isinstance(part, _LEAVES):
+                    continue
+                name = name if isinstance(name, str) else ""
+                if isinstance(part, str):
                     if name and _may_name_secret(name) and is_typed_secret(name, part):
                         self._found.add(name, part)
-                elif id(part) not in seen and not isinstance(part, _LEAVES):
+                elif isinstance(part, SecretStr):
+                    self._found.add(name or "secret", part.get_secret_value())
+                elif id(part) not in seen:
                     seen[id(part)] = part
                     inner.append(part)
             level = inner[: max(_MAX_SEARCHED - len(seen) + len(inner), 0)]
 
     def text(self, text: str) -> str:
-        hidden = self._found.hide(known.hide(text))
+        hidden = self._found.hide(known.hide(text[:_MAX_READ]))
+        if len(text) > _MAX_READ:  # The cut may have halved a secret, so what is near it goes too.
+            hidden = f"{hidden[:-MAX_TEXT]}…"
         return hidden if len(hidden) <= MAX_TEXT else f"{hidden[:MAX_TEXT]}…"
 
     def shown(self, value: Any) -> str:
@@ -72,13 +78,14 @@ class Hider:
         return f"[hidden:{name}]" if name else value
 
 
-def _parts(value: Any) -> list[tuple[str, Any]]:
-    """What a value holds, each with its name if it has one."""
+def _parts(value: Any) -> Iterable[tuple[Any, Any]]:
+    """What a value holds, each with its key or index."""
+    if type(value) is dict:  # Most of a large value is dicts, for which the rest is slow.
+        return value.copy().items()
     with contextlib.suppress(Exception):  # It may have no attributes, or be changing.
         if isinstance(value, list | tuple):
-            return [("", item) for item in value]
-        fields = _fields(value) or vars(value)
-        return [(key if isinstance(key, str) else "", part) for key, part in fields.items()]
+            return enumerate(list(value))
+        return list((_fields(value) or vars(value)).items())
     return []
 
 
