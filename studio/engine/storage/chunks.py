@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 import functools
-import operator
-from collections.abc import Callable, Hashable, Iterator
-from typing import Any
+from array import array
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
-import ormsgpack
-import xxhash
-from langchain_core.messages import BaseMessage
+from langchain_core.messages import BaseMessage, SystemMessage
 
 from ...protocol.matching import Itemwise
 from ...protocol.packing import CHUNK
 from ..secrets import known
-from .encoder import EXTRA, FIELDS, PRIVATE, STRICT
+from .encoder import EXTRA, FIELDS, PRIVATE
+from .fingerprints import fingerprints
 
 FEW = 4
 """So many items are worked on faster than they are looked up."""
-_REMEMBERED = 1024
+_REMEMBERED = 4096
 _DEPTH = 3
 """A request holds its conversation no deeper than this."""
 
@@ -81,54 +80,60 @@ class Remembered:
     def __init__(self, function: Itemwise, of_copies: bool = False) -> None:
         """Copies of our own never change, so they are recognised without being read."""
         self._function, self._of_copies = function, of_copies
-        # Two plain dicts need no lock, which a forked child could inherit while it is held.
-        self._recent: dict[Hashable, list[Any]] = {}
-        self._older: dict[Hashable, list[Any]] = {}
+        # It is replaced whole and needs no lock, which a forked child could inherit while held.
+        self._results = _Results((), {}, {})
 
     def __call__(self, items: list[Any]) -> list[Any]:
-        if len(items) <= FEW:
+        if len(items) <= FEW or isinstance(items[0], int | float):
             return self._function(items)
-        chunks, secrets = list(chunks_of(items)), tuple(known.names)
-        # A conversation gains messages at its end, and its prompt is often made anew.
-        changing = (0, len(chunks) - 1) if isinstance(items[0], dict | BaseMessage) else ()
-        results = []
-        for place, chunk in enumerate(chunks):
-            results += self._of(chunk, secrets, by_halves=place in changing)
-        return results
+        secrets, results = tuple(known.names), self._results
+        if secrets != results.secrets:
+            results = self._results = _Results(secrets, {}, {})
+        elif len(results.recent) > max(_REMEMBERED, 2 * len(items)):
+            results = self._results = _Results(secrets, {}, results.recent)
+        # Without its prompt, a conversation falls into the same chunks as it does in the state.
+        start = int(type(items[0]) is SystemMessage)
+        found = list(self._of(items[:1], results)) if start else []
+        for chunk in chunks_of(items[start:]):
+            found += self._of(chunk, results)
+        return found
 
-    def _of(self, items: list[Any], secrets: Hashable, by_halves: bool) -> list[Any]:
+    def _of(self, items: list[Any], results: _Results) -> list[Any]:
         try:
-            key = _Same(items) if self._of_copies else _fingerprint(items), secrets
+            key = _addresses(items) if self._of_copies else fingerprints(items)
         except TypeError:
             return self._function(items)
-        if results := self._recent.get(key):
-            return results
-        results = self._recent[key] = self._older.get(key) or self._work(items, secrets, by_halves)
-        if len(self._recent) > _REMEMBERED:
-            self._older, self._recent = self._recent, {}
-        return results
+        if entry := results.recent.get(key):
+            return entry.results
+        width = len(key) // len(items)
+        keys = [key[at : at + width] for at in range(0, len(key), width)]
+        entries = {k: e for k in keys if (e := results.recent.get(k) or results.older.get(k))}
+        if new := {k: item for k, item in zip(keys, items, strict=True) if k not in entries}:
+            made = self._function(list(new.values()))
+            for (each, item), result in zip(new.items(), made, strict=True):
+                entries[each] = self._entry([result], [item])
+        results.recent.update(entries)
+        found = [entries[each].results[0] for each in keys]
+        if len(items) == CHUNK:
+            results.recent[key] = self._entry(found, items)
+        return found
 
-    def _work(self, items: list[Any], secrets: Hashable, by_halves: bool) -> list[Any]:
-        if not by_halves or len(items) == 1:
-            return self._function(items)
-        half = 1 << (len(items) - 1).bit_length() - 1  # It stays put as the list grows.
-        return self._of(items[:half], secrets, True) + self._of(items[half:], secrets, True)
-
-
-class _Same:
-    """A key that equals another if both hold the very same objects."""
-
-    def __init__(self, items: list[Any]) -> None:
-        self._items, self._hash = items, id(items[0]) + len(items)
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __eq__(self, other: Any) -> bool:
-        same_length = len(self._items) == len(other._items)
-        return same_length and all(map(operator.is_, self._items, other._items))
+    def _entry(self, results: list[Any], items: list[Any]) -> _Entry:
+        return _Entry(results, items if self._of_copies else None)
 
 
-def _fingerprint(items: list[Any]) -> bytes:
-    """Raises `TypeError` unless these are messages or plain data."""
-    return xxhash.xxh3_128_digest(ormsgpack.packb(message_contents(items) or items, option=STRICT))
+class _Entry(NamedTuple):
+    results: list[Any]
+    copies: list[Any] | None
+    """They are kept, or others could come to have their addresses."""
+
+
+class _Results(NamedTuple):
+    secrets: tuple[str, ...]
+    recent: dict[bytes, _Entry]
+    older: dict[bytes, _Entry]
+
+
+def _addresses(items: list[Any]) -> bytes:
+    """`id` would call the audit hooks each time."""
+    return array("q", map(object.__hash__, items)).tobytes()

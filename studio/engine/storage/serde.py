@@ -22,6 +22,7 @@ from ...protocol.packing import CHUNK
 from ..secrets import STAND_IN, conceal, reveal
 from .chunks import FEW, Remembered, chunks_of, message_contents
 from .encoder import STRICT, Encoder, has_simple_keys
+from .fingerprints import fingerprints
 from .journal import Journal
 from .objects import ObjectReader
 from .round_trip import RoundTrip
@@ -201,17 +202,26 @@ class Serde:
             return self._array([item.data for item in items], inline)
         if len(items) <= FEW and isinstance(items[0], BaseMessage):
             return self._split(items, depth)
+        if not (content := self._fingerprints(items)):
+            try:
+                contents = message_contents(items)
+                whole = self._dump(contents or items, exact=contents is None)
+            except TypeError:
+                return self._split(items, depth)
+            if len(whole) <= inline and not isinstance(items[0], BaseMessage):
+                return whole
+            content = xxhash.xxh3_128_digest(whole)
+        if (data := self._chunks.get(key := (content, self._concealing))) is None:
+            data = self._chunks[key] = self._split(items, depth, inline)
+        return data
+
+    def _fingerprints(self, items: list[Any]) -> bytes:
+        """Only plain messages have them, unless keys are concealed: more may be known by now."""
         try:
-            contents = message_contents(items)
-            whole = self._dump(contents or items, exact=contents is None)
+            is_chat = BaseMessage in type(items[0]).__mro__ and not self._concealing
+            return fingerprints(items) if is_chat else b""
         except TypeError:
-            return self._split(items, depth)
-        if len(whole) <= inline and not isinstance(items[0], BaseMessage):
-            return whole
-        fingerprint = xxhash.xxh3_128_digest(whole), self._concealing
-        if fingerprint not in self._chunks:
-            self._chunks[fingerprint] = self._split(items, depth, inline)
-        return self._chunks[fingerprint]
+            return b""
 
     def _split(self, items: list[Any], depth: int, inline: int = _INLINE) -> bytes:
         if len(items) > FEW and isinstance(items[0], BaseMessage):
