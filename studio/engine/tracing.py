@@ -23,7 +23,7 @@ from .secrets import key_variables
 from .stepping.replay import ReplayRun
 from .stepping.run import Run
 from .storage.saver import Saver
-from .storage.scratch_store import ScratchStore
+from .storage.shielding import shield
 from .storage.stores import FileStore
 
 
@@ -60,7 +60,7 @@ def store_for(start: Start, own: BaseStore | None, ours: FileStore) -> BaseStore
         return own
     if start.unattended:
         return _blank(ours, start.position.thread, replaying=start.replay is not None)
-    return ScratchStore(ours) if start.replay else ours
+    return cover.stand_in(ours) if start.replay and (cover := shield.get()) else ours
 
 
 @functools.lru_cache(maxsize=1024)
@@ -84,6 +84,7 @@ def traced(tracer: Tracer, attended: bool = True) -> Iterator[None]:
         with here, connection_tap.installed, blocked() if replaying else contextlib.nullcontext():
             yield
     finally:
+        tracer.is_over = attended
         Tracing.attended = outer if attended else Tracing.attended
 
 

@@ -201,6 +201,8 @@ class Position(Message):
     chosen_config: list[str] = field(default_factory=list)
     had_store: bool = False
     """These three come from the `RunStarted` of the last run that a program made."""
+    is_from_outside: bool = False
+    """A program made the thread, or it was copied from a database."""
 
 
 SENDS = "__sends__"

@@ -1,6 +1,9 @@
 """A fork after the program has ended stops where it lacks what the program had in memory."""
 
+import contextlib
+import json
 import shutil
+import sqlite3
 import subprocess
 import sys
 
@@ -239,3 +242,38 @@ def test_a_replay_and_a_case_name_the_store_that_has_changed_since(tmp_path):
     assert sgstudio("cases", file, "--from-thread", thread).status == 0
     tested = sgstudio("test", file)
     assert tested.status == 1 and "reads the store as it is now" in tested.out, tested
+
+
+def visits(file):
+    with contextlib.closing(sqlite3.connect(f"{file}.db")) as database:
+        return database.execute("SELECT count(*) FROM store").fetchone()[0]
+
+
+@pytest.mark.parametrize("origin", ["program", "database"])
+def test_a_thread_from_outside_keeps_its_writes_out_of_the_graphs_database(tmp_path, origin):
+    (file := tmp_path / "counting.py").write_text(COUNTING)
+    if origin == "program":
+        command = [sys.executable, "-m", "studio.cli", "exec", "--"]
+        subprocess.run([*command, RUNNER_PYTHON or sys.executable, file], cwd=tmp_path, check=True)
+    else:
+        sgstudio("run", file, "--thread", "t", "--input", "{}")
+        sgstudio("threads", file, "--thread", "t", "--export", exported := tmp_path / "prod.sqlite")
+        assert sgstudio("copy", exported, file, "--thread", "t").status == 0
+    thread = next(x["id"] for x in sgstudio("threads", file, "--json").json if x["id"] != "t")
+    forked = sgstudio("fork", file, "--thread", thread, "--from-node", "count")
+    assert forked.status == 0 and "keeps its own writes out" in forked.out + forked.err, forked
+    turn = sgstudio("run", file, "--thread", thread, "--input", "{}", "--json")
+    assert (turn.json["values"], visits(file)) == ({"n": 2}, 1)
+    assert sgstudio("run", file, "--input", "{}", "--json").json["values"] == {"n": 1}
+    assert visits(file) == 2
+
+
+@pytest.mark.parametrize("store", ["runtime.store", "store"])
+def test_a_live_case_reads_the_database_and_its_own_writes_and_leaves_none(tmp_path, store):
+    (file := tmp_path / "counting.py").write_text(COUNTING.replace("runtime.store", store))
+    sgstudio("run", file, "--input", "{}")
+    case = {"input": {"n": 0}, "then": [{"n": 0}], "expect": [{"key": "n", "exact": 2}]}
+    lines = [json.dumps({"name": name, **case}) for name in "ab"]
+    file.with_suffix(".cases.jsonl").write_text("\n".join(lines))
+    tested = sgstudio("test", file)
+    assert (tested.status, visits(file)) == (0, 1), tested

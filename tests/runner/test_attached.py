@@ -401,54 +401,124 @@ async def test_a_fork_spares_stores_and_checkpointers_that_its_graph_was_not_giv
 
 
 LAZY = """\
-import json, queue, sys, threading
+import asyncio, json, queue, sys, threading
+from concurrent.futures import ThreadPoolExecutor
 from langgraph.graph import MessagesState, StateGraph
 from langgraph.store.memory import InMemoryStore
 
-notes, jobs, workers = InMemoryStore(), queue.Queue(), []
+KIND, NAMED = sys.argv[1], sys.argv[2] == "named"
+notes, workers = InMemoryStore(), []
+jobs = {"thread": queue.SimpleQueue, "pool": queue.Queue, "task": asyncio.Queue}[KIND]()
+reached, go_on = asyncio.Event(), asyncio.Event()
 
 class State(MessagesState):
     n: int
 
-def work():
-    while True:
-        notes.put(("notes",), str(jobs.get()), {})
-        jobs.task_done()
+def do(store, n, done):
+    store.put(("notes",), str(n), {})
+    done.get_loop().call_soon_threadsafe(done.set_result, None)
 
-def save(n):
-    if not workers:
-        workers.append(threading.Thread(target=work, daemon=True))
-        workers[0].start()
-    jobs.put(n)
-    jobs.join()
+def work(store):
+    while job := jobs.get():
+        do(store, *job)
 
-def note(state):
+async def awork(store):
+    while job := await asyncio.wait_for(jobs.get(), 600):
+        do(store, *job)
+
+async def save(n, store=notes):
+    if not workers and KIND == "thread":
+        workers.append(threading.Thread(target=work, args=[store], daemon=True).start())
+    elif not workers and KIND == "pool":
+        workers.append(ThreadPoolExecutor(1).submit(work, store))
+    elif not workers:
+        workers.append(asyncio.create_task(awork(store)))
+    jobs.put_nowait((n, done := asyncio.Future()))
+    await done
+
+async def note(state, runtime):
     if state["n"]:
-        save(state["n"])
+        await save(state["n"], notes if NAMED else runtime.store)
+        reached.set()
+        await go_on.wait()
 
-graph = StateGraph(State).add_node(note).set_entry_point("note").compile()
-graph.invoke({"n": 0})
+async def main():
+    graph = StateGraph(State).add_node(note).set_entry_point("note").compile(store=notes)
+    await graph.ainvoke({"n": 0})
+    while line := await asyncio.to_thread(sys.stdin.readline):
+        name, n = json.loads(line).values()
+        if name == "beside":
+            await reached.wait()
+            await save(n)
+            go_on.set()
+        elif n:
+            await (save(n) if name == "save" else graph.ainvoke({"n": n}))
+        print(json.dumps(["", [item.key for item in notes.search(())]]), flush=True)
+    jobs.put_nowait(None)
+
+asyncio.run(main())
+"""
+
+
+@pytest.mark.parametrize(
+    "worker", ["thread named", "thread given", "pool named", "task named", "task given"]
+)
+@awaited
+async def test_a_worker_that_a_fork_was_the_first_to_start_loses_no_job_of_the_program(
+    debug, worker
+):
+    debugged = debug("-c", LAZY, *worker.split())
+    await debugged.ask("look", n=0)
+    await debugged.open_last()
+    debugged.send("beside", n=6)
+    await debugged.session.fork(debugged.before("note"), [StateEdit(("n",), 5)])
+    assert debugged.session.ended.status == "done"
+    own = "5" if "thread" in worker else ""  # A thread that nobody joins is never shielded.
+    assert (await debugged.result())[1] == list(own + "6")
+    assert await debugged.ask("save", n=7) == list(own + "67")
+    assert await debugged.ask("run", n=8) == list(own + "678")
+    assert await debugged.end() == (0, "")
+
+
+STOPPED = """\
+import json, sys, threading
+from langgraph.graph import MessagesState, StateGraph
+from langgraph.store.memory import InMemoryStore
+
+notes, events = InMemoryStore(), {name: threading.Event() for name in ("began", "go", "wrote")}
+
+class State(MessagesState):
+    n: int
+
+def note(state, runtime):
+    if state["n"]:
+        events["began"].set()
+        events["go"].wait()
+        notes.put(("notes",), "named", {})
+        runtime.store.put(("notes",), "given", {})
+        events["wrote"].set()
+
+StateGraph(State).add_node(note).set_entry_point("note").compile(store=notes).invoke({"n": 0})
 for line in sys.stdin:
-    asked = json.loads(line)
-    {"run": lambda n: graph.invoke({"n": n}), "save": save, "look": int}[asked["name"]](asked["n"])
+    if (name := json.loads(line)["name"]) == "wrote":
+        events["go"].set()
+    if name:
+        events[name].wait()
     print(json.dumps(["", [item.key for item in notes.search(())]]), flush=True)
 """
 
 
 @awaited
-async def test_a_worker_that_a_fork_was_the_first_to_start_goes_on_to_serve_the_program(debug):
-    debugged = debug("-c", LAZY)
-    await debugged.ask("look", n=0)
+async def test_a_sync_node_that_outlasts_its_stopped_fork_writes_nothing(debug):
+    debugged = debug("-c", STOPPED)
+    await debugged.ask("")
     await debugged.open_last()
-    await debugged.session.fork(debugged.before("note"), [StateEdit(("n",), 5)])
-    assert await debugged.ask("look", n=0) == []
-    debugged.send("save", n=6)  # Nothing tells this from the fork's own late work.
-    assert "until the program next runs a graph" in await asyncio.to_thread(
-        debugged.program.stdout.readline
-    )
-    assert (await debugged.result())[1] == []
-    assert await debugged.ask("run", n=7) == ["7"]
-    assert await debugged.ask("save", n=8) == ["7", "8"]
+    edits = [StateEdit(("n",), 5)]
+    forking = asyncio.create_task(debugged.session.fork(debugged.before("note"), edits))
+    await debugged.ask("began")
+    await debugged.session.stop()
+    await forking
+    assert await debugged.ask("wrote") == []
     assert await debugged.end() == (0, "")
 
 

@@ -5,6 +5,7 @@ import pytest
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.replay.recording import Recording
 from studio.debugger.replay.replayer import Replayer
+from studio.protocol.pins import Pin
 
 
 def test_the_graphs_own_store_has_what_the_thread_put_there(debug):
@@ -93,3 +94,48 @@ def test_a_worker_that_a_try_or_a_replay_has_started_goes_on_to_serve_real_runs(
         assert debugger.values["value"] == ["1"]
     debugger.fresh().run({"n": 2})
     assert debugger.values["value"] == ["2"]
+
+
+@pytest.mark.parametrize("kind", ["thread", "task"])
+@pytest.mark.parametrize("first", ["try", "run"])
+def test_a_worker_keeps_neither_the_pins_nor_the_store_of_what_has_started_it(debug, first, kind):
+    debugger = debug(f"""
+        import queue, threading
+        from langchain_core.tools import tool
+        jobs, workers = queue.SimpleQueue(), []
+        @tool
+        def mail() -> str:
+            "Send a mail."
+            return "sent"
+        def do(store, done):
+            store.put(("notes",), "last", {{"mail": mail.invoke({{}})}})
+            done.get_loop().call_soon_threadsafe(done.set_result, None)
+        def work(store):
+            while True:
+                do(store, jobs.get())
+        async def awork(store):
+            while True:
+                await asyncio.sleep(0.001) if jobs.empty() else do(store, jobs.get())
+        async def note(state, runtime):
+            if not os.path.exists("on"):
+                return
+            if not workers and {kind == "task"}:
+                workers.append(asyncio.create_task(awork(runtime.store)))
+            elif not workers:
+                thread = threading.Thread(target=work, args=[runtime.store], daemon=True)
+                workers.append(thread.start())
+            jobs.put(done := asyncio.Future())
+            await done
+            return {{"value": runtime.store.get(("notes",), "last").value["mail"]}}
+        graph = chain(note).compile()
+    """)
+    debugger.run({})
+    (debugger.target.folder / "on").touch()
+    debugger.options.pins = [Pin("mail", "value", "pinned")]
+    if first == "try":
+        assert debugger.try_node(debugger.before("note"), "note").writes == {"value": "pinned"}
+    else:
+        debugger.run({})
+        assert debugger.values["value"] == "pinned"
+    debugger.fresh().run({})
+    assert debugger.values["value"] == "sent"

@@ -43,6 +43,9 @@ def position_of(thread: Thread, moment: Moment | None, staying: Collection[str] 
         run = cast(RunStarted, thread.events[index])
         position.chosen_context, position.had_store = run.chosen_context or [], run.had_store
         position.chosen_config = names_given("config", run.given)
+    # Only a run that was read from a database or a server has no version.
+    is_copy = isinstance(first := thread.events[0], RunStarted) and not first.version
+    position.is_from_outside = index >= 0 or is_copy
     parts = moment.branch.lineage(moment.index)
     written = (at for part, last in parts for at in part.marks.get(MEMORY, ()) if at <= last)
     position.memories = [cast(MemoryWritten, thread.events[at]) for at in sorted(written)]

@@ -1,20 +1,100 @@
-"""Takes some context variables into the pools and threads that code uses, which get no context."""
+"""Takes some context variables along with the jobs that a run hands to pools, threads and tasks.
+
+Any of those may be a worker that goes on to serve others, so the values count only while the run's
+`Claim` holds. In doubt it does not, since a real write that is lost is worse than a fork's leak.
+"""
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import functools
+import itertools
+import queue
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, ClassVar, TypeVar
+from weakref import WeakSet
+
+from langchain_core.runnables.config import var_child_runnable_config
 
 from .patches import Patches, Stock
 
+T = TypeVar("T")
 Values = Mapping[ContextVar[Any], Any]
 
-_carried: ContextVar[tuple[ContextVar[Any], ...] | None] = ContextVar("carried", default=None)
+_JOIN_SECONDS = 1
+"""How long a thread's first call waits to learn whether its starter waits for it."""
+_FED = "_sgstudio_fed"
+"""Of a queue, the moment at which the program itself last put something in."""
+_QUEUES = 8
+"""How many of the queues that a worker has taken from are remembered."""
+_moments = itertools.count(1)
+
+_carried: ContextVar[Values | None] = ContextVar("carried", default=None)
+_claim: ContextVar[Claim | None] = ContextVar("claim", default=None)
+_queues: ContextVar[tuple[Any, ...]] = ContextVar("queues", default=())
+"""Those from which the calling code has taken."""
+
+
+class Claim:
+    """That of a run beside which the program goes on."""
+
+    def __init__(self, is_working: Callable[[], bool]) -> None:
+        self.is_working, self._began = is_working, next(_moments)
+        self.in_jobs: list[int] = []
+        """The threads that are doing a pool's job for the run. Such a job may outlast it."""
+        self.started: WeakSet[threading.Thread] = WeakSet()
+        self.joins = 0
+        self.joining = threading.Condition()
+
+    def holds(self) -> bool:
+        """It does not for a worker that takes from a queue which the program has fed meanwhile."""
+        if any(getattr(each, _FED, 0) > self._began for each in _queues.get()):
+            return False
+        return threading.get_ident() in self.in_jobs or self.is_working()
+
+    def on(self, thread: threading.Thread) -> Claim:
+        """A new thread is a job only if the run waits for its end, which a worker does not have."""
+        self.started.add(thread)
+        is_job = True
+
+        def is_joined() -> bool:
+            nonlocal is_job
+            with self.joining:
+                is_job = is_job and self.joining.wait_for(lambda: self.joins > 0, _JOIN_SECONDS)
+            return is_job
+
+        return Claim(is_joined)
+
+
+class SoleClaim(Claim):
+    """That of a run in a runner, where no real run moves while another kind is under way."""
+
+    _begun: ClassVar[int] = 0
+    _ended: ClassVar[int] = 0
+    """These two count real runs."""
+
+    def __init__(self) -> None:
+        super().__init__(lambda: self.is_running)
+        self.is_running, self._ended_before = True, SoleClaim._ended
+
+    @staticmethod
+    @contextlib.contextmanager
+    def real_run() -> Iterator[None]:
+        SoleClaim._begun += 1
+        try:
+            yield
+        finally:
+            SoleClaim._ended += 1
+
+    def holds(self) -> bool:
+        return self.is_running or SoleClaim._begun == self._ended_before or super().holds()
+
+    def on(self, thread: threading.Thread) -> Claim:
+        return self
 
 
 @contextlib.contextmanager
@@ -27,14 +107,45 @@ def setting(values: Values) -> Iterator[None]:
             token.var.reset(token)
 
 
-def carrying(variable: ContextVar[Any], value: Any) -> contextlib.AbstractContextManager[None]:
+def carrying(
+    variable: ContextVar[Any], value: Any, claim: Claim | None = None
+) -> contextlib.AbstractContextManager[None]:
     """Set a variable, also for each job and each new thread. It must default to `None`."""
     _follow()
-    return setting({variable: value, _carried: (*(_carried.get() or [_carried]), variable)})
+    carried = {**(_carried.get() or {}), variable: value}
+    return setting({variable: value, _carried: carried, _claim: claim or _claim.get()})
+
+
+def claimed(variable: ContextVar[T | None]) -> T | None:
+    """Its value, unless that was carried here by a run whose claim does not hold."""
+    value = variable.get()
+    if value is not None and (claim := _claim.get()):
+        is_carried = (_carried.get() or {}).get(variable) is value
+        return None if is_carried and not claim.holds() else value
+    return value
+
+
+def as_job(work: Callable[..., T]) -> Callable[..., T]:
+    """The work keeps the caller's values to its end, on whichever thread it is done."""
+    if not (values := _values()):
+        return work
+    threads = claim.in_jobs if (claim := _claim.get()) else []
+
+    def job(*args: Any, **options: Any) -> T:
+        threads.append(threading.get_ident())
+        try:
+            with setting(values):
+                return work(*args, **options)
+        finally:
+            threads.remove(threading.get_ident())
+
+    return functools.wraps(work)(job)
 
 
 def _values() -> dict[ContextVar[Any], Any]:
-    return {variable: variable.get() for variable in _carried.get() or ()}
+    if not (carried := _carried.get()) or ((claim := _claim.get()) and not claim.holds()):
+        return {}
+    return {variable: variable.get() for variable in (*carried, _carried, _claim, _queues)}
 
 
 @functools.cache
@@ -52,27 +163,58 @@ def _install(patches: Patches) -> None:
     patches.wrap(Future, "add_done_callback", _with_job)
     patches.wrap(ThreadPool, "__init__", _for_anyone)
     patches.wrap(threading.Thread, "start", _with_thread)
+    patches.wrap(threading.Thread, "join", _joining)
+    for kind, put in ((queue.Queue, "put"), (asyncio.Queue, "put_nowait")):
+        patches.wrap(kind, put, _feeding)
+        patches.wrap(kind, "get", _taking)
 
 
 def _with_job(stock: Stock, pool: Any, /, *args: Any, **options: Any) -> Any:
-    if not (values := _values()):
+    if not _carried.get():
         return stock(pool, *args, **options)
     if args:
-        args = setting(values)(args[0]), *args[1:]
+        args = as_job(args[0]), *args[1:]
     else:
-        options |= {
-            name: setting(values)(options[name]) for name in options.keys() & {"func", "fn"}
-        }
+        options |= {name: as_job(options[name]) for name in options.keys() & {"func", "fn"}}
     return _for_anyone(stock, pool, *args, **options)
 
 
 def _for_anyone(stock: Stock, /, *args: Any, **options: Any) -> Any:
     """A thread that a pool starts now serves others too."""
-    with setting(dict.fromkeys(_values())):
+    with setting({_carried: None}):
         return stock(*args, **options)
 
 
 def _with_thread(stock: Stock, thread: Any) -> None:
     if values := _values():
+        values[_claim] = (claim := _claim.get()) and claim.on(thread)
         thread.run = setting(values)(thread.run)
     stock(thread)
+
+
+def _joining(stock: Stock, thread: threading.Thread, *args: Any, **options: Any) -> None:
+    if not ((claim := _claim.get()) and thread in claim.started):
+        return stock(thread, *args, **options)  # type: ignore[no-any-return]
+    with claim.joining:
+        claim.joins += 1
+        claim.joining.notify_all()
+    try:
+        stock(thread, *args, **options)
+    finally:
+        with claim.joining:
+            claim.joins -= 1
+
+
+def _feeding(stock: Stock, jobs: Any, /, *args: Any, **options: Any) -> Any:
+    if not _claim.get():
+        setattr(jobs, _FED, next(_moments))
+    return stock(jobs, *args, **options)
+
+
+def _taking(stock: Stock, jobs: Any, /, *args: Any, **options: Any) -> Any:
+    """A stack is a pool of connections, and what a sync node itself takes is a reply."""
+    if (claim := _claim.get()) and not isinstance(jobs, queue.LifoQueue | asyncio.LifoQueue):
+        is_sync_node = isinstance(jobs, queue.Queue) and var_child_runnable_config.get()
+        if not (is_sync_node and claim.is_working()):
+            _queues.set((*(each for each in _queues.get()[-_QUEUES:] if each is not jobs), jobs))
+    return stock(jobs, *args, **options)

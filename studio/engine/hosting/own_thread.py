@@ -9,6 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
+from ..compat.threads import as_job
 from ..host_process import MainThread, work_on
 
 _local = threading.local()
@@ -34,7 +35,7 @@ class OwnThread(MainThread):
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         future: Future[Any] = Future()
-        job = functools.partial(self._work, future, functools.partial(fn, *args, **kwargs))
+        job = functools.partial(self._work, future, functools.partial(as_job(fn), *args, **kwargs))
         with self._lock:
             if self._inbox:
                 self.busy = True

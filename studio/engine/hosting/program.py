@@ -22,6 +22,7 @@ from ...protocol.requests import Options
 from .. import secrets
 from ..compat import agents, encoding, watching
 from ..compat.patches import Patches
+from ..compat.threads import claimed
 from ..compat.watching import WatchedLoop
 from ..evaluation.evaluator import Output
 from ..failures import failure
@@ -102,7 +103,7 @@ class Program:
         return running.get()
 
     def begin(self, loop: WatchedLoop) -> HostedRun | None:
-        if Output.here.get() or ((cover := shield.get()) and cover.holds()):
+        if Output.here.get() or claimed(shield):
             return None  # An expression or a fork has invoked it.
         thread = None
         try:

@@ -30,7 +30,6 @@ from ..stepping import mistakes, tool_errors, work
 from ..stepping.run import Run
 from ..stepping.step_writer import StepNote
 from ..stepping.unrecorded import chosen_fields
-from ..storage.shielding import Shield
 from ..tasks import Task, current, shown
 from ..tracing import tracer_for
 from .journal import HostedJournal
@@ -216,7 +215,6 @@ class HostedRun(Run):
     def admit(self, raw: PregelExecutableTask) -> Task:
         task = self._tasks.get(raw.id) or self._unexpected(raw)
         task.loop.accounted.add(raw.id)
-        Shield.real_work += 1
         self.gate.arrive(task)
         return task
 

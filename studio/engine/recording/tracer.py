@@ -21,6 +21,7 @@ from ...protocol.events import Failure, Tokens, ToolError
 from ...protocol.pins import Pin
 from ..clock import Clock
 from ..compat import message_text
+from ..compat.threads import claimed
 from ..failures import failure
 from ..storage.chunks import Remembered
 from ..storage.serde import Packed
@@ -65,6 +66,7 @@ class Tracer(BaseCallbackHandler):
 
     def __init__(self, emit: Emit, clock: Clock) -> None:
         self.emit, self._clock = emit, clock
+        self.is_over = False
         self.recorder: Recorder | None = None
         self.unpriced: dict[str, threading.Event] | None = None
         """With a budget, a model call ends only once the editor has priced it."""
@@ -324,7 +326,9 @@ class Tracing:
 
     @classmethod
     def find(cls) -> Tracer | None:
-        return cls.here.get() or cls.attended
+        """A worker that an earlier run has started may be serving the present one."""
+        here = claimed(cls.here)
+        return cls.attended or here if here is None or here.is_over else here
 
     @classmethod
     def recorder(cls) -> Recorder | None:

@@ -1,4 +1,4 @@
-"""Gives a rerun stores of its own, and keeps it from the caches of models."""
+"""Decides which stores a run is kept from. A rerun is kept from the caches of models too."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ from ...core.text import Text
 from ...protocol.events import Notice
 from ...protocol.requests import Rerun, Start
 from ..compat.patches import Patches
+from ..compat.threads import SoleClaim
 from ..engine import Engine, LoadedGraph
 from ..storage import shielding
 from ..storage.saver import Saver
@@ -25,6 +26,10 @@ from ..storage.shielding import Shield
 from ..storage.store_copy import StoreCopy
 from ..storage.stores import FileStore
 
+_KEPT_OUT = Text(
+    "This thread came from a program or a database, so it reads the graph’s store and keeps its "
+    "own writes out of it."
+)
 _CONTENTS = ("_data", "_vectors")
 """LangGraph keeps these two names of `InMemoryStore` for its own server."""
 
@@ -33,12 +38,23 @@ _CONTENTS = ("_data", "_vectors")
 async def isolated(
     loaded: LoadedGraph, engine: Engine, start: Start, saver: Saver
 ) -> AsyncIterator[LoadedGraph]:
-    """The graph to run. Neither a rerun nor a replay writes to a store that lasts."""
+    """The graph to run. Only the target's own threads write to a database of the program."""
     graph = loaded.graph
     if start.rerun is None and start.replay is None:
-        if shielding.shield.get() is None:  # A try and a fork in a program bring their own.
-            Shield.real_work += 1
-        yield loaded
+        if shielding.shield.get():  # A try and a fork in a program bring their own.
+            yield loaded
+            return
+        with contextlib.ExitStack() as exits:
+            if not start.unattended:
+                exits.enter_context(SoleClaim.real_run())
+            if start.unattended or start.position.is_from_outside:
+                shield = _shield_of(start.fork.branch if start.fork else start.position.lineage[0])
+                exits.enter_context(shield.up())
+                if graph.store and shield.covers(graph.store):
+                    graph = graph.copy({"store": shield.stand_in(graph.store)})
+                    if not start.unattended:
+                        engine.process.send(Notice("store", (), _KEPT_OUT))
+            yield replace(loaded, graph=graph)
         return
     if start.rerun is None:
         with Shield(graph.store, in_memory=False).up():
@@ -52,6 +68,12 @@ async def isolated(
         shield.replace(real, own)
     with shield.up(), _uncached:
         yield replace(loaded, graph=graph.copy({"store": shield.stand_in(real), "cache": None}))
+
+
+@functools.lru_cache(maxsize=1024)
+def _shield_of(branch: str) -> Shield:
+    """Each turn and answer is a run of its own, and reads what those before it have written."""
+    return Shield(None, in_memory=False)
 
 
 def _copy_of(

@@ -1,6 +1,7 @@
 """Carries what a thread has put in the graph's own `InMemoryStore` over into a new process.
 
 Under plain Python the process would not have ended at a pause, and the memories would be there.
+The same goes for the writes that were kept out of a database.
 Of the project's store it notes what a write replaced, so that a rerun can have that back.
 """
 
@@ -11,7 +12,7 @@ import functools
 import sqlite3
 import uuid
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeGuard
 from weakref import WeakKeyDictionary
 
 from langgraph.store.base import BaseStore, GetOp, Op, PutOp
@@ -23,14 +24,20 @@ from ...protocol.requests import Start
 from ..compat.patches import Patches
 from ..tasks import current
 from .saver import Saver
+from .scratch_store import ScratchStore
 from .stores import FileStore
 
 _written: WeakKeyDictionary[BaseStore, set[str]] = WeakKeyDictionary()
 """By store, the ids of the writes that it has had."""
 
 
+def _spares_database(store: BaseStore | None) -> TypeGuard[ScratchStore]:
+    return isinstance(store, ScratchStore) and not isinstance(store.real, InMemoryStore | FileStore)
+
+
 async def restore(store: BaseStore | None, start: Start, saver: Saver) -> None:
-    if not isinstance(store, InMemoryStore) or start.replay:  # A replay recalls what was recorded.
+    is_in_memory = isinstance(store, InMemoryStore) or _spares_database(store)
+    if not (store and is_in_memory) or start.replay:  # A replay recalls what was recorded.
         return
     had, missing = _written.setdefault(store, set()), saver.serde.objects.missing
     for event in (event for event in start.position.memories if event.id not in had):
@@ -79,6 +86,8 @@ def noting(store: BaseStore | None, start: Start, saver: Saver) -> Patches:
         patches.replace(FileStore, "batch", noted)
 
     def install(patches: Patches) -> None:
+        if _spares_database(store) and not (start.replay or start.rerun):
+            patches.replace(store, "on_put", lambda put: note(store, [put]))
         if start.replay or start.unattended:
             return
         if isinstance(store, FileStore):

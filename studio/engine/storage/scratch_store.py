@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from langgraph.store.base import (
@@ -33,6 +33,7 @@ class ScratchStore(BaseStore):
         """With a `reader`, the real store is read through that."""
         self.real, self._reader, self._own = real, reader or real, InMemoryStore()
         self.supports_ttl, self.ttl_config = real.supports_ttl, real.ttl_config
+        self.on_put: Callable[[PutOp], None] = lambda put: None
         self._puts: list[PutOp] = []
         self._written: dict[Address, PutOp] = {}
         """The last write to each item, oldest first."""
@@ -55,6 +56,7 @@ class ScratchStore(BaseStore):
             self._puts.append(put := op._replace(value=op.value and dict(op.value)))
             self._written.pop(op[:2], None)
             self._written[op[:2]] = put
+            self.on_put(put)
         if isinstance(op, PutOp | GetOp):
             return [(self._own if op[:2] in self._written else self._reader, op)]
         start = op.namespace_prefix if isinstance(op, SearchOp) else ()

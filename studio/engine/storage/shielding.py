@@ -1,4 +1,4 @@
-"""Keeps a fork, a rerun, a try or a replay from writing to the program's stores, by whatever name.
+"""Keeps a fork, a case, a rerun, a try or a replay from writing to the program's stores.
 
 Classes are patched, as a store may have slots. The patches stay, since a thread or a task that a
 node has started may outlast its run, and only code under a shield notices them.
@@ -11,7 +11,7 @@ import functools
 import inspect
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
-from typing import Any, ClassVar
+from typing import Any
 from weakref import WeakValueDictionary
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -19,7 +19,8 @@ from langgraph.store.base import BaseStore, Op, Result
 from langgraph.store.memory import InMemoryStore
 
 from ...core.errors import ErrorCode, StudioError
-from ..compat.threads import carrying, setting
+from ..compat.threads import Claim, SoleClaim, carrying, claimed, setting
+from ..tasks import current
 from .scratch_store import ScratchStore
 
 _ENGINE = __name__.rsplit(".", 2)[0]
@@ -33,19 +34,12 @@ shield: ContextVar[Shield | None] = ContextVar("shield", default=None)
 class Shield:
     """Under it each store has a stand-in. What is made under it is its own, and needs none."""
 
-    real_work: ClassVar[int] = 0
-    """It changes whenever the process starts a run or a task that no shield covers."""
-
     def __init__(
         self, store: BaseStore | None, checkpointers: bool = False, in_memory: bool = True
     ) -> None:
         """Of the engine's stores it covers only `store`. It refuses writes to `checkpointers`."""
         self._store, self._checkpointers, self._in_memory = store, checkpointers, in_memory
-        self.is_working: Callable[[], bool] = lambda: self._is_up
-        """Whether the run that put it up may be the one that is writing."""
-        self.on_late: Callable[[], None] = lambda: None
-        """It is called when the shield holds for a thread or task that has outlived that work."""
-        self._is_up, self._real_work = False, Shield.real_work
+        self._claim: Claim | None = None
         self._stand_ins: dict[int, tuple[BaseStore, BaseStore]] = {}
         self._own: WeakValueDictionary[int, Any] = WeakValueDictionary()
 
@@ -60,44 +54,59 @@ class Shield:
         """By default it reads the real store, and keeps its writes in memory."""
         if id(real) not in self._stand_ins:
             with self._entered():
-                scratch = ScratchStore(real, _Unshielded(real))
+                scratch = _StandIn(real, self)
             self._stand_ins.setdefault(id(real), (real, scratch))
         return self._stand_ins[id(real)][1]
 
     @contextlib.contextmanager
-    def up(self) -> Iterator[None]:
-        self._is_up, self._real_work = True, Shield.real_work
+    def up(self, is_working: Callable[[], bool] | None = None) -> Iterator[None]:
+        """If the program goes on beside the run, `is_working` says when the run's nodes do."""
+        sole = SoleClaim()
+        self._claim = Claim(is_working) if is_working else sole
         try:
             with self._entered():
                 yield
         finally:
-            self._is_up = False
+            sole.is_running = False
 
-    def holds(self) -> bool:
-        """What outlives the run may be a worker, which real runs then go on to use."""
-        if self.is_working():
-            return True
-        if Shield.real_work != self._real_work:
-            return False
-        self.on_late()
-        return True
+    def may_be_calling(self) -> bool:
+        """A worker that was there before has no shield, but may have been handed a stand-in."""
+        if shield.get():
+            return claimed(shield) is not None
+        return current.get() is None and self._claim is not None and self._claim.holds()
 
     def _entered(self) -> contextlib.AbstractContextManager[None]:
         for kind in _classes(BaseStore):
             _divert(kind, _OF_A_STORE)
         for kind in _classes(BaseCheckpointSaver) if self._checkpointers else ():
             _divert(kind, _OF_A_CHECKPOINTER)
-        return carrying(shield, self)
+        return carrying(shield, self, self._claim)
 
     def covers(self, target: Any) -> bool:
         is_ours = type(target).__module__.startswith(_ENGINE) and target is not self._store
         if is_ours or id(target) in self._own:
             return False
         if isinstance(target, BaseCheckpointSaver):
-            return self._checkpointers and self.holds()
+            return self._checkpointers
         if isinstance(target, InMemoryStore) and not self._in_memory:
             return False
-        return isinstance(target, BaseStore) and self.holds()
+        return isinstance(target, BaseStore)
+
+
+class _StandIn(ScratchStore):
+    """A program may keep the store that a node was given. For its own work, this passes on."""
+
+    def __init__(self, real: BaseStore, owner: Shield) -> None:
+        super().__init__(real, _Unshielded(real))
+        self._owner = owner
+
+    def batch(self, ops: Iterable[Op]) -> list[Result]:
+        return super().batch(ops) if self._owner.may_be_calling() else self.real.batch(ops)
+
+    async def abatch(self, ops: Iterable[Op]) -> list[Result]:
+        return await (
+            super().abatch(ops) if self._owner.may_be_calling() else self.real.abatch(ops)
+        )
 
 
 class _Unshielded(BaseStore):
@@ -151,7 +160,7 @@ def _owning(stock: Callable[..., None]) -> Callable[..., None]:
 def _diverted(name: str, stock: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(stock)
     def method(target: Any, /, *args: Any, **options: Any) -> Any:
-        if not ((cover := shield.get()) and cover.covers(target)):
+        if not ((cover := shield.get()) and cover.covers(target) and claimed(shield)):
             return stock(target, *args, **options)
         if isinstance(target, BaseCheckpointSaver):
             raise StudioError(
