@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from studio.compiler.scan import expression_error, syntax_error
 from studio.core.hints import did_you_mean
-from studio.core.secrets import is_typed_secret
+from studio.core.secret_rules import is_typed_secret
 from studio.core.text import Text, sentences
 from studio.model.fields import Referent
 from studio.model.kinds import (

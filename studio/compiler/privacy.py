@@ -8,7 +8,8 @@ from pathlib import Path
 
 from studio.core.env_files import values_in
 from studio.core.errors import ErrorCode, StudioError
-from studio.core.secrets import Secrets, has_key, has_private_key, is_secret_file
+from studio.core.secret_rules import has_key, has_private_key, is_secret_file
+from studio.core.secrets import Secrets
 from studio.core.text import Text
 from studio.model.kinds import Secret
 

@@ -54,7 +54,7 @@ def helper_source(name: str) -> str:
 @cache
 def _hiding_source() -> str:
     """Generated code needs nothing of ours, so it gets a copy of the rules that it goes by."""
-    policy = resources.files("studio.core").joinpath("secrets.py").read_text("utf-8")
+    policy = resources.files("studio.core").joinpath("secret_rules.py").read_text("utf-8")
     rules = policy.partition("# Generated code gets a copy")[2].partition("\n")[2]
     imports = "import html\nimport json\nimport re\n"
     imports += "from urllib.parse import quote, quote_plus, unquote\n\n"

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from ..core.env_files import settings_in
-from ..core.secrets import Secrets, has_login, is_secret_field, names_secret
+from ..core.secret_rules import has_login, is_secret_field, names_secret
+from ..core.secrets import Secrets
 
 STAND_IN = re.compile(rb"\*\[[0-9a-f]{4}\]\*")
 _INHERITED = frozenset(os.environ)

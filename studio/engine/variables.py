@@ -22,7 +22,8 @@ from typing import Any
 
 from langgraph.runtime import Runtime
 
-from ..core.secrets import HIDDEN, Secrets, has_login, is_typed_secret, names_secret
+from ..core.secret_rules import has_login, is_typed_secret, names_secret
+from ..core.secrets import HIDDEN, Secrets
 from . import compat
 from .secrets import redact
 from .tasks import Task

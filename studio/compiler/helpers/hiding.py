@@ -2,7 +2,7 @@
 
 import os
 
-from studio.core.secrets import is_ordinary, secrets_in, spellings
+from studio.core.secret_rules import is_ordinary, secrets_in, spellings
 
 KEY_VARIABLES: list[str] = []
 

@@ -7,7 +7,7 @@ import tomllib
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.core.secrets import has_login
+from studio.core.secret_rules import has_login
 from studio.core.text import Text
 
 _REQUIREMENT = re.compile(

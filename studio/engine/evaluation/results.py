@@ -17,7 +17,8 @@ from typing import Any
 
 from pydantic import SecretStr
 
-from ...core.secrets import Secrets, is_typed_secret, names_secret
+from ...core.secret_rules import is_typed_secret, names_secret
+from ...core.secrets import Secrets
 from ..secrets import known
 from ..typed_values import record_fields
 

@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any
 from uuid import uuid4  # A test may replace `uuid.uuid4`, and count its calls.
 
-from ...core.secrets import names_secret
+from ...core.secret_rules import names_secret
 from ...core.text import Text
 from ...protocol.privacy.stream_pieces import with_whole_secrets
 from ..compat.patches import Patches

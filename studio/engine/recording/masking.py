@@ -13,7 +13,8 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import ormsgpack
 
 from ...core.errors import ErrorCode, StudioError
-from ...core.secrets import map_text, names_secret, places_in
+from ...core.secret_rules import names_secret
+from ...core.secrets import map_text, places_in
 from ...protocol.requests import Start
 from ..secrets import known
 from ..storage.chunks import Remembered, by_items

@@ -14,7 +14,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
-from ...core.secrets import HIDDEN, looks_random, places_in
+from ...core.secret_rules import looks_random
+from ...core.secrets import HIDDEN, places_in
 from ...core.text import Text
 from ...protocol import wire
 from ...protocol.calls import Blocked, Diverged, Exchange, ExchangeKind, Recorded, Replay

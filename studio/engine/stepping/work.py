@@ -12,7 +12,7 @@ from typing import Any
 from langchain_core.messages import BaseMessage
 
 from ...core.paths import is_middleware
-from ...core.secrets import names_secret
+from ...core.secret_rules import names_secret
 from ...protocol.calls import AgentBuilt, MiddlewareKeys
 from ...protocol.events import Event, ToolUse
 from ..agent_parts import graphs_of, subagent_name

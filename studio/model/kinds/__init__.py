@@ -4,7 +4,7 @@ A package of kinds imports this module and nothing else of the product.
 """
 
 from studio.core.hints import did_you_mean
-from studio.core.secrets import is_typed_secret, secrets_in
+from studio.core.secret_rules import is_typed_secret, secrets_in
 from studio.core.text import Text, listed, sentences
 from studio.model.analysis.functions import FunctionFacts, function_facts
 from studio.model.fields import Control, Field, FieldProblem, FieldType, Reference, Usage

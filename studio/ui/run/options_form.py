@@ -10,7 +10,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.core.secrets import holds_secret, names_secret
+from studio.core.secret_rules import names_secret
+from studio.core.secrets import holds_secret
 from studio.debugger.api_keys import environment
 from studio.debugger.session import Session
 from studio.protocol.loading import DemoCall
