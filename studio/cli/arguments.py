@@ -147,6 +147,9 @@ PinnedLive = Annotated[
 PinnedRecorded = Annotated[
     _Names, _many("--pin-recorded", "NAME", "It stays recorded, also inside what is live.")
 ]
+Repairs = Annotated[
+    str | None, json_option("--repair", "How to fit the run to a graph that was edited since.")
+]
 AllowEffects = Annotated[
     _Names, _many("--allow-effects", "NAME", "That node or tool, or “all”, may be repeated.")
 ]

@@ -11,7 +11,7 @@ from typing import Annotated
 from typer import Argument
 
 from studio.cli.arguments import AsJson, GraphName, TargetText, ThreadId
-from studio.cli.graphs import open_target
+from studio.cli.finding import open_target
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.backends.data_folder import DataFolderBackend

@@ -14,11 +14,12 @@ from contextvars import ContextVar
 
 from studio.cli import early_runner
 from studio.cli.arguments import RunArguments, any_target
-from studio.cli.graphs import open_target, problem_node
+from studio.cli.finding import open_target
 from studio.cli.pauses.checking import check_breakpoints
 from studio.cli.pauses.lines import line_breakpoint
 from studio.cli.questions import with_option
 from studio.cli.report import Report
+from studio.cli.text import problem_node
 from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.core.paths import parse_path, path_text
 from studio.debugger.backends.abilities import Ability
@@ -29,7 +30,6 @@ from studio.debugger.backends.opening import open_backend
 from studio.debugger.program import Program
 from studio.debugger.session import Session
 from studio.debugger.step_names import held_place
-from studio.documents.locating.choices import chosen_graph
 from studio.protocol.events import Event, Failure, InputAsked
 from studio.protocol.requests import Options, Pace, failure_of
 from studio.target import DataFolder, Target, is_notebook
@@ -205,6 +205,8 @@ class Driver:
             return open_target(self._target).program()
         if not self._target.is_project:
             if not self._target.entry:
+                from studio.documents.locating.choices import chosen_graph  # It loads the reader.
+
                 with suppressed(ErrorCode.DOCUMENT):  # An import may find what cannot be read.
                     chosen_graph(self._target)  # It refuses where the window would ask.
             return Program(self._target)

@@ -1,12 +1,11 @@
-"""Finds the thread, branch, step or call that a command names."""
+"""Finds the document, thread, branch, step or call that a command names."""
 
 from __future__ import annotations
 
 import contextlib
+from typing import TYPE_CHECKING
 
-from studio.cli.arguments import (
-    any_target,
-)
+from studio.cli.arguments import any_target
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.base import Backend
 from studio.debugger.backends.opening import open_backend
@@ -14,6 +13,18 @@ from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Branch, Step
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.trace import Span, Trace
+from studio.target import Target
+
+if TYPE_CHECKING:
+    from studio.documents.document import Document
+
+
+def open_target(target: Target) -> Document:
+    # These lead to the model and the compiler, which many commands never need.
+    from studio.documents.opening import open_document
+    from studio.model.kinds import load_kinds
+
+    return open_document(target, load_kinds())
 
 
 def stored(target: str, graph: str | None) -> contextlib.closing[Backend]:

@@ -14,7 +14,8 @@ from typer import Option
 
 from studio.checks import Problem
 from studio.cli.arguments import AsJson, GraphName, Overwrite, TargetText
-from studio.cli.text import counted, error_json
+from studio.cli.finding import open_target
+from studio.cli.text import counted, error_json, problem_node
 from studio.compiler.export import export_project, helpers_file
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.abilities import Ability
@@ -25,17 +26,12 @@ from studio.debugger.backends.remote.target import RemoteTarget, remote_target
 from studio.documents import pictures
 from studio.documents.document import Document
 from studio.documents.locating import locate
-from studio.documents.opening import open_document
 from studio.documents.outputs import Output
 from studio.documents.read_only.codeless import open_remote
 from studio.model.kinds import load_kinds
 from studio.model.kinds.routes import route_text
 from studio.notebooks.cells import cell_line, line_name
 from studio.target import DataFolder, Target
-
-
-def open_target(target: Target) -> Document:
-    return open_document(target, load_kinds())
 
 
 def _open_graph(text: str, graph: str | None = None) -> Document:
@@ -82,10 +78,6 @@ def _graphs_beside(target: Target) -> dict[str, bool]:
     from studio.documents.locating.choices import graphs_beside  # It leads to the reader of Python.
 
     return {choice.name: choice.is_open(target) for choice in graphs_beside(target)}
-
-
-def problem_node(problem: Problem) -> str | None:
-    return "/".join(filter(None, (problem.graph, problem.node))) if problem.node else None
 
 
 def problem_text(problem: Problem, file: Path) -> str:

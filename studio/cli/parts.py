@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from studio.cli.arguments import AsJson, TargetText
-from studio.cli.graphs import open_target
+from studio.cli.finding import open_target
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.hints import did_you_mean
 from studio.debugger.parts import findings, indexed_parts, list_models, reach_model, search_folder

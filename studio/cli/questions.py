@@ -8,13 +8,12 @@ from typing import Any
 
 from typer import confirm
 
-from studio.cli.text import WRONG_CALL, brief, command_line
+from studio.cli.text import brief, command_line
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.hints import did_you_mean
 from studio.core.paths import parse_path, path_text
 from studio.debugger.approvals import FOR_ALL, Approval, approval_of, asking_agent
 from studio.debugger.threads.moment import Moment
-from studio.evals.effects import refusal
 from studio.protocol.events import Question
 from studio.protocol.packing import to_json
 
@@ -105,12 +104,6 @@ def point_out_unknown(allowed: Iterable[str], known: set[str]) -> None:
         if name not in known and name != "all":
             unknown = f"Warning: --allow-effects “{name}” names no known node or tool."
             print(f"{unknown} {did_you_mean(name, [*known, 'all'])}".strip(), file=sys.stderr)
-
-
-def refused(names: list[str]) -> int:
-    """Say, after the results, at what runs were stopped. It returns the exit status."""
-    print(f"Error: {with_option(refusal(names))}", file=sys.stderr)
-    return WRONG_CALL
 
 
 def with_option(error: StudioError) -> StudioError:

@@ -10,7 +10,7 @@ from typing import Annotated
 from typer import Argument
 
 from studio.cli.arguments import AsJson, TargetText
-from studio.cli.graphs import open_target
+from studio.cli.finding import open_target
 from studio.documents.locating import locate
 from studio.documents.servers import config_text, read_servers
 

@@ -7,13 +7,16 @@ import shlex
 import subprocess
 import sys
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from studio.core.diffs import inline, shortened, word_diff
 from studio.core.errors import ErrorCode
 from studio.debugger.attachments import StandIns, split_files
 from studio.debugger.threads.values import Value
 from studio.protocol.packing import to_json
+
+if TYPE_CHECKING:
+    from studio.checks import Problem
 
 command_line = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
 
@@ -37,6 +40,10 @@ def marked(old: str, new: str, width: int = 400) -> str:
 
 def error_json(code: ErrorCode, message: str) -> str:
     return json.dumps({"error": {"code": code, "message": message}}, ensure_ascii=False)
+
+
+def problem_node(problem: Problem) -> str | None:
+    return "/".join(filter(None, (problem.graph, problem.node))) if problem.node else None
 
 
 def seconds(duration: float) -> str:

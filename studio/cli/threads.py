@@ -19,7 +19,7 @@ from studio.cli.arguments import (
     TargetText,
     ThreadId,
 )
-from studio.cli.finding import find_step, read_thread, stored
+from studio.cli.finding import find_step, open_target, read_thread, stored
 from studio.cli.states.view import Changes, Keys, StateView, next_calls, next_line
 from studio.cli.text import SHORT_ID, brief, when
 from studio.core.errors import ErrorCode, StudioError
@@ -31,12 +31,12 @@ from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.naming import public_name
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.stock_export import export_thread
+from studio.documents.outputs import Output
 from studio.protocol.packing import to_json
 from studio.target import Target
 
 if TYPE_CHECKING:
     from studio.documents.document import Document
-    from studio.documents.outputs import Output
 
 
 def history(
@@ -156,7 +156,7 @@ def threads(
             found = asyncio.run(read_thread(backend, thread))
             written = []
             if export:
-                with _output(export, backend.target, overwrite).writing() as file:
+                with Output(export, _project(backend.target), overwrite).writing() as file:
                     written = export_thread(backend.history, found, file)
             if name is not None:
                 backend.history.rename(thread, name)
@@ -178,13 +178,8 @@ def threads(
         print("No threads.")
 
 
-def _output(file: Path, target: Target, overwrite: bool) -> Output:
-    # These lead to the model and the compiler, which reading a thread does not need.
-    from studio.cli.graphs import open_target
-    from studio.documents.outputs import Output
-
+def _project(target: Target) -> Document | Target:
     try:
-        project: Document | Target = open_target(target)
+        return open_target(target)
     except StudioError:  # Threads can be exported while the code is broken.
-        project = target
-    return Output(file, project, overwrite)
+        return target

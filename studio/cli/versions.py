@@ -8,8 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from studio.cli.arguments import AsJson, GraphName, TargetText
-from studio.cli.finding import stored
-from studio.cli.graphs import open_target
+from studio.cli.finding import open_target, stored
 from studio.cli.text import when
 from studio.core.errors import ErrorCode, StudioError
 from studio.documents.locating import locate

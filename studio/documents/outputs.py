@@ -11,14 +11,17 @@ import hashlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.files import folders_for, write_atomically, writing
 from studio.debugger.user_folder import state_folder
-from studio.documents.document import Document
 from studio.documents.files import read_if_present
 from studio.protocol.database import RUNS_FILE, STORE_FILE
 from studio.target import CONFIG_FILE, RUN_SUFFIX, Target
+
+if TYPE_CHECKING:
+    from studio.documents.document import Document
 
 _VERSIONS = 50
 """So many earlier outputs are known at each path, as Git may bring one of them back."""
@@ -81,7 +84,7 @@ def refuse_own_file(file: Path, project: Document | Target) -> None:
 
 def _own_files(file: Path, project: Document | Target) -> Iterator[Path]:
     """The project's files, as far as `file` could be one. The cheapest to find come first."""
-    target = project.target if isinstance(project, Document) else project
+    target = project if isinstance(project, Target) else project.target
     yield from (target.file, target.folder / ".env", target.folder / CONFIG_FILE)
     yield from filter(None, (target.config_file, target.env_file, target.project_env_file))
     yield from (target.data_folder / name for name in (RUNS_FILE, STORE_FILE))
@@ -89,7 +92,7 @@ def _own_files(file: Path, project: Document | Target) -> Iterator[Path]:
         yield cases
         if file.suffix == RUN_SUFFIX and os.fsencode(file.name) in cases.read_bytes():
             yield cases.parent / "recordings" / file.name
-    if isinstance(project, Document):
+    if not isinstance(project, Target):
         yield from project.files
         if file.resolve().is_relative_to(target.folder):
             yield from project.needed_files()

@@ -6,6 +6,7 @@ the runner is ready, else why this interpreter cannot run graphs. Old versions o
 able to read this file, in order to say so.
 """
 
+import gc
 import importlib
 import json
 import os
@@ -45,11 +46,14 @@ def main() -> None:
         importlib.import_module(ALIAS + ".runner.reaper").start_reaper()
     pipe = os.dup(1)
     os.dup2(2, 1)  # From here on, nothing that a library or a node prints can reach the protocol.
+    gc.disable()  # The libraries stay for good, so no collection need go through them.
     version = check_langgraph(pipe)
     try:
         server = importlib.import_module(ALIAS + ".runner.server")
     except Exception as error:
         report(pipe, "unusable", version + " (" + repr(error) + ")")
+    gc.freeze()
+    gc.enable()
     report(pipe)
     server.serve(pipe)
 

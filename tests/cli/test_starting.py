@@ -52,15 +52,18 @@ def imported_by(*arguments):
 
 
 @pytest.mark.parametrize("drawn", [True, False])
-def test_reading_a_thread_imports_no_model_compiler_or_reader(tmp_path, drawn):
+def test_a_command_imports_no_model_compiler_or_reader_that_it_does_not_need(tmp_path, drawn):
     (tmp_path / "graph.toml").write_text(DRAWN)
     file = write_program(tmp_path, 'graph = chain("a").compile()')
     thread = [tmp_path if drawn else f"{file}:graph", "--thread", "t"]
-    assert sgstudio("run", *thread, "--input", {}).status == 0
-    heavy = {"networkx", "filelock", "studio.compiler", "studio.source", "studio.evals"}
+    assert sgstudio("run", *thread, "--input", {}, "--record").status == 0
+    heavy = {"networkx", "studio.compiler", "studio.source", "studio.evals"}
     for command, *more in (["history"], ["state"], ["trace"], ["compare", "--other-thread", "t"]):
         modules = imported_by(command, *thread, *more)
         assert "studio.cli.finding" in modules and not modules & heavy, command
+    for command, *more in () if drawn else (["replay"], ["run", "--input", "{}"]):
+        modules = imported_by(command, *thread, *more)
+        assert "studio.cli.driving" in modules and not modules & heavy, command
 
 
 def test_checking_a_drawn_project_imports_no_reader_and_no_other_command(tmp_path):

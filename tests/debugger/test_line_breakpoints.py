@@ -2,7 +2,7 @@
 
 import pytest
 
-from studio.cli.graphs import open_target
+from studio.cli.finding import open_target
 from studio.core.errors import StudioError
 from studio.core.statements import Statements
 from studio.debugger import lines

@@ -19,8 +19,7 @@ from studio.cli.arguments import (
 )
 from studio.cli.calls.trace_text import totals_data, value_lines
 from studio.cli.driving import Driver, drive
-from studio.cli.finding import find_branch, find_call
-from studio.cli.graphs import open_target
+from studio.cli.finding import find_branch, find_call, open_target
 from studio.cli.text import marked, seconds
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.abilities import Ability

@@ -1,8 +1,7 @@
-"""The commands that replay a recorded run, and save one as a file."""
+"""The command that replays a recorded run."""
 
 from __future__ import annotations
 
-import asyncio
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,11 +9,8 @@ from typer import Option
 
 from studio.cli.arguments import (
     AnyThread,
-    AsJson,
     BranchNumber,
-    GraphName,
     LiveModels,
-    Overwrite,
     PinnedRecorded,
     RunArguments,
     TargetText,
@@ -22,18 +18,12 @@ from studio.cli.arguments import (
     runs_graph,
 )
 from studio.cli.driving import Driver, drive
-from studio.cli.finding import find_branch, stored
-from studio.cli.graphs import open_target
+from studio.cli.finding import find_branch
 from studio.core.paths import path_text
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.replay.recording import Recording
 from studio.debugger.replay.replayer import Replayer, Verdict, recording_in
-from studio.documents.locating import locate
-from studio.documents.outputs import Output
-from studio.evals.case_store import save_run
-from studio.protocol.packing import to_json
 from studio.protocol.requests import Pace
-from studio.target import RUN_SUFFIX
 
 _OUTRAN = "The replay has taken more steps than the recorded run, and has not ended."
 
@@ -96,24 +86,3 @@ def _replay_data(replayer: Replayer, verdict: Verdict) -> dict[str, Any]:
         "changes": [vars(change) for change in differs.changes],
     }
     return {"replay": summary, "divergence": divergence}
-
-
-def share(
-    target: TargetText,
-    output: Annotated[Path, Option("-o", "--output", metavar=f"FILE{RUN_SUFFIX}")],
-    overwrite: Overwrite = False,
-    thread: AnyThread = None,
-    branch: BranchNumber = None,
-    graph: GraphName = None,
-    as_json: AsJson = False,
-) -> None:
-    """Save a thread as one file that opens without the code or keys."""
-    file = output if output.suffix == RUN_SUFFIX else output.with_name(output.name + RUN_SUFFIX)
-    with stored(target, graph) as backend:
-        document = open_target(locate(target, graph))
-        run = asyncio.run(find_branch(backend, thread, branch))
-        with Output(file, document, overwrite).writing():
-            save_run(document, backend.history, *run, file)
-    print(
-        to_json({"path": str(file)}) if as_json else f"Wrote {file}. Open it with: sgstudio {file}"
-    )

@@ -17,8 +17,7 @@ from studio.cli.arguments import (
     TargetText,
     json_option,
 )
-from studio.cli.finding import find_branch, stored
-from studio.cli.graphs import open_target
+from studio.cli.finding import find_branch, open_target, stored
 from studio.cli.text import counted
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.pins import pins_line

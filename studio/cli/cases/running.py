@@ -29,9 +29,9 @@ from studio.cli.arguments import (
 from studio.cli.cases.keeping import chosen_cases
 from studio.cli.cases.results import report, show_result
 from studio.cli.driving import Driver, drive
-from studio.cli.experiments.reports import cases_text
-from studio.cli.graphs import open_target
-from studio.cli.questions import agreed, point_out_unknown, refused
+from studio.cli.experiments.reports import cases_text, refused
+from studio.cli.finding import open_target
+from studio.cli.questions import agreed, point_out_unknown
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.program import Program

@@ -25,9 +25,9 @@ from studio.cli.arguments import (
 )
 from studio.cli.driving import Driver, drive
 from studio.cli.experiments import reports
-from studio.cli.finding import branch_of, read_thread, stored
-from studio.cli.graphs import open_target
-from studio.cli.questions import agreed, point_out_unknown, refused
+from studio.cli.experiments.reports import refused
+from studio.cli.finding import branch_of, open_target, read_thread, stored
+from studio.cli.questions import agreed, point_out_unknown
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.intent import Intent

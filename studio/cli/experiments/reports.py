@@ -5,16 +5,19 @@ A checkpoint is named by the step that `history` lists for it, never by a folded
 
 from __future__ import annotations
 
+import sys
 import textwrap
 from collections.abc import Iterator
 from typing import Any
 
+from studio.cli.questions import with_option
 from studio.cli.states.view import StateView
-from studio.cli.text import SHORT_ID, brief, counted
+from studio.cli.text import SHORT_ID, WRONG_CALL, brief, counted
 from studio.core.paths import path_text
 from studio.debugger.pins import pins_line
 from studio.debugger.threads.prices import dollars
 from studio.debugger.threads.steps import Branch, TaskRun
+from studio.evals.effects import refusal
 from studio.experiments.planning import Plan
 from studio.experiments.results import DecidingStep, Results
 
@@ -176,3 +179,9 @@ def _share(count: int, runs: int, interval: tuple[float, float]) -> str:
     filled, (low, high) = round(_BAR * count / runs), interval
     bar = "█" * filled + "░" * (_BAR - filled)
     return f"{bar}  {f'{count} of {runs}':>10}  {f'{low:.0%}–{high:.0%}':>8}"
+
+
+def refused(names: list[str]) -> int:
+    """Say, after the results, at what runs were stopped. It returns the exit status."""
+    print(f"Error: {with_option(refusal(names))}", file=sys.stderr)
+    return WRONG_CALL

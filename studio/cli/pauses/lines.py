@@ -6,15 +6,17 @@ import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from studio.compiler import Module
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger import lines
 from studio.debugger.program import Program
 from studio.notebooks.cells import text_line
 from studio.protocol.requests import Breakpoint
 from studio.target import is_notebook
+
+if TYPE_CHECKING:
+    from studio.compiler import Module
 
 _OPTION = re.compile(r"(.+?)(?:(?<=\.ipynb):(\d{1,9}))?:([1-9]\d{0,8})(?:\s+if\s+(.+))?", re.DOTALL)
 _MARK = "#\N{OBJECT REPLACEMENT CHARACTER}"

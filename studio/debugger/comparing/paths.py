@@ -86,7 +86,8 @@ class Paths:
         self.lines = list(_aligned(mine[self.shared :], theirs[self.shared :], 0))
         self._changes: list[list[Change]] = []
         self._told: set[tuple[str, str]] = set()
-        self._sent: dict[tuple[Side, NodePath], Value] = {}
+        self._sent: dict[tuple[Side, NodePath | None], Value] = {}
+        """What each side sent last from a place, and from anywhere."""
 
     def changes(self, number: int) -> list[Change]:
         """What differs on a line. A message is told of once, however often it is sent again."""
@@ -95,13 +96,14 @@ class Paths:
         return self._changes[number]
 
     def _changes_on(self, line: Line) -> Iterator[Change]:
+        is_pair = bool(line.left and line.right)
         old, new = (
-            self._parts(side, visit) if visit else {}
+            self._parts(side, visit, is_pair) if visit else {}
             for side, visit in zip(self._sides, (line.left, line.right), strict=True)
         )
         for part, name in {**old, **new}:
             is_request = part in ("model", "settings") or (part, name) == ("sent", "messages")
-            if is_request and not (line.left and line.right):
+            if is_request and not is_pair:
                 continue
             for role, *texts in differing(old.get((part, name), []), new.get((part, name), [])):
                 was, now = map(self._hidden, texts)
@@ -117,13 +119,15 @@ class Paths:
     def _secrets(self) -> Secrets:
         return self._sides[0].thread.secrets()
 
-    def _parts(self, side: Side, visit: Visit) -> dict[tuple[str, str], list[Part]]:
+    def _parts(self, side: Side, visit: Visit, is_pair: bool) -> dict[tuple[str, str], list[Part]]:
         span, read = visit.span, side.thread.value
         found: dict[tuple[str, str], Any] = {}
         if span.kind == "model" and span.started:
             settings = read(span.started.settings).plain() if span.started.settings else {}
             found = {("model", ""): span.name} | {("settings", k): v for k, v in settings.items()}
-            found["sent", "messages"] = self._newly_sent(side, span, read(span.started.input))
+            found["sent", "messages"] = self._newly_sent(
+                side, span, read(span.started.input), is_pair
+            )
         elif span.started:
             found["sent", ""] = read(span.started.input).plain()
         if span.ended and span.ended.output:
@@ -141,9 +145,11 @@ class Paths:
         self._secrets.learn_fields([{name: value} for (_, name), value in found.items()])
         return {key: parts_of(value) for key, value in found.items()}
 
-    def _newly_sent(self, side: Side, call: Span, sent: Value) -> Any:
+    def _newly_sent(self, side: Side, call: Span, sent: Value, is_pair: bool) -> Any:
         """An agent sends its whole conversation each time, under a prompt that may be made anew."""
-        before, self._sent[side, call.place] = self._sent.get((side, call.place)), sent
+        # A request without a counterpart is not shown, and is read only for its secrets.
+        before = self._sent.get((side, call.place if is_pair else None))
+        self._sent[side, call.place] = self._sent[side, None] = sent
         if not (before and before.kind is sent.kind is list):
             return sent.plain()
         items = [*sent.items(0, 1), *sent.items(sent.shared_start(before, 1))]

@@ -12,8 +12,9 @@ from studio.protocol import packing
 from studio.protocol.privacy.stream_pieces import EVENTS, with_whole_secrets
 
 _REF = re.compile(rb"\xc7\x18%c(.{%d})" % (packing.REF, packing.HASH_SIZE), re.DOTALL)
-_FIELD = re.compile(rb"(?i)(key|secret|passw(or)?d|token|auth|authorization)[\xa4-\xbf\xd9\xda]")
-"""How a field that may hold a secret ends, and its text begins."""
+_ENDS = (b"key", b"secret", b"passwd", b"password", b"token", b"auth", b"authorization")
+_FIELDS = [re.compile(end + rb"[\xa4-\xbf\xd9\xda]") for end in _ENDS]
+"""How a field that may hold a secret ends, and its text begins. One choice would be far slower."""
 _STR, _BIN, _EXT = (0xD9, 0xDA, 0xDB), (0xC4, 0xC5, 0xC6), (0xC7, 0xC8, 0xC9)
 """MessagePack's codes for lengths of one, two and four bytes."""
 _FIXED_EXT = range(0xD4, 0xD9)
@@ -33,7 +34,7 @@ class PackedHider:
     def learn(self, packed: Iterable[bytes]) -> None:
         """Note the values of fields such as `api_key`, which no runner need have seen in use."""
         for data in packed:  # Inside `filter`, Python would let no other thread have a turn.
-            if _FIELD.search(data):
+            if _has_field(data):
                 self._secrets.learn_fields([_outline(data)])
 
     def blobs(self) -> dict[bytes, bytes]:
@@ -89,6 +90,11 @@ class PackedHider:
         return self._hidden[digest]
 
 
+def _has_field(data: bytes) -> bool:
+    lowered = data.lower()
+    return any(field.search(lowered) for field in _FIELDS)
+
+
 def _outline(data: bytes) -> Any:
     """The lists and dicts of a packed value or event, without what it only refers to."""
     try:
@@ -103,7 +109,7 @@ def _opened(value: Any) -> Any:
         return {key: _opened(item) for key, item in value.items()}
     if isinstance(value, list):
         return list(map(_opened, value))
-    return _outline(value) if isinstance(value, bytes) and _FIELD.search(value) else value
+    return _outline(value) if isinstance(value, bytes) and _has_field(value) else value
 
 
 def _token(data: bytes, at: int) -> tuple[tuple[int, int, int] | None, int, int]:
