@@ -7,8 +7,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal, Protocol
 
-from dotenv import set_key
-
 from studio.core.env_files import values_in
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.files import reading, writing
@@ -123,6 +121,8 @@ def save_key(target: Target, name: str, host: str, key: str) -> Literal[".env", 
                 return "keyring"
         except keyring.errors.KeyringError:
             pass
+    from dotenv import set_key  # Every command would wait for it.
+
     file = target.env_file or target.folder / ".env"
     ignore = file.with_name(".gitignore")
     with writing(file, ErrorCode.TARGET):

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import TYPE_CHECKING, TypeGuard
 
 from studio.debugger.backends.data_folder import DataFolderBackend
-from studio.documents.document import Document
+from studio.documents.document import Capability, Document
 from studio.documents.drawn import DrawnDocument
 from studio.documents.read_only.codeless import open_shared_run
 from studio.documents.read_only.recorded import RecordedDocument
 from studio.model.kinds import Kinds
 from studio.target import DataFolder, Target, is_notebook
+
+if TYPE_CHECKING:
+    from studio.documents.written import WrittenDocument
 
 
 def open_document(target: Target, kinds: Kinds) -> Document:
@@ -26,3 +30,8 @@ def open_document(target: Target, kinds: Kinds) -> Document:
     from studio.documents.written import WrittenDocument
 
     return (NotebookDocument if is_notebook(target.file) else WrittenDocument)(target, kinds)
+
+
+def is_written(document: Document) -> TypeGuard[WrittenDocument]:
+    """Unlike `isinstance`, it does not make the caller import the reader of Python."""
+    return document.can(Capability.ENTRY)

@@ -16,15 +16,17 @@ import time
 import uuid
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
-
-from filelock import FileLock
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from studio.core.files import write_atomically
 from studio.debugger.user_folder import state_folder
 from studio.documents.files import read_if_present
 from studio.target import Target
+
+if TYPE_CHECKING:
+    from filelock import FileLock
 
 
 class Draft(NamedTuple):
@@ -57,7 +59,10 @@ class Copies:
     def __init__(self, target: Target) -> None:
         self._target, self._key = target, _key_of(target.file, target.entry)
         self._own = state_folder("recovery") / f"{self._key}.{uuid.uuid4().hex[:12]}.json"
-        self._lock = _lock_of(self._own)
+
+    @cached_property
+    def _lock(self) -> FileLock:
+        return _lock_of(self._own)
 
     def hold(self) -> None:
         """Keep our copy from being offered to other windows, until `release`."""
@@ -124,6 +129,8 @@ def set_aside(contents: Mapping[Path, bytes]) -> Path:
 
 
 def _lock_of(file: Path) -> FileLock:
+    from filelock import FileLock  # It is slow to import, and needed only after an edit.
+
     return FileLock(file.with_suffix(".lock"), timeout=0, thread_local=False)
 
 

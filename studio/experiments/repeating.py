@@ -20,12 +20,10 @@ from studio.evals.outcome import RunOutcome
 from studio.experiments.experiment import Experiment
 from studio.experiments.planning import Settings
 from studio.experiments.rerunning import error_of
+from studio.experiments.results import OUTPUT, ROUTE, TOOLS
 from studio.protocol.evals import Point, RerunEnded
 from studio.protocol.packing import to_json
 from studio.protocol.requests import Breakpoint
-
-OUTPUT, ROUTE, TOOLS = "output", "route", "tools"
-"""The ways to group that have a name. Any other text is a Python expression over `state`."""
 
 
 class Repeat(Experiment):

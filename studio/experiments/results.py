@@ -16,6 +16,9 @@ from studio.experiments.statistics import wilson
 from studio.protocol.evals import ExperimentBegan, ExperimentEnded, Point, RerunEnded
 from studio.protocol.pins import Pin
 
+OUTPUT, ROUTE, TOOLS = "output", "route", "tools"
+"""The ways to group that have a name. Any other text is a Python expression over `state`."""
+
 
 @dataclass
 class Outcome:

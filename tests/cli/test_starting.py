@@ -46,8 +46,8 @@ nodes.a = { kind = "python", code = "def a(state): return {'log': 'a'}" }
 """
 
 
-def imported_by(*arguments):
-    command = [sys.executable, "-c", LISTING, *map(str, arguments)]
+def imported_by(*arguments, main=LISTING):
+    command = [sys.executable, "-c", main, *map(str, arguments)]
     return set(subprocess.run(command, capture_output=True, text=True, check=True).stderr.split())
 
 
@@ -71,6 +71,25 @@ def test_checking_a_drawn_project_imports_no_reader_and_no_other_command(tmp_pat
     modules = imported_by("check", tmp_path)
     assert "studio.checks" in modules
     assert not modules & {"studio.source", "studio.evals", "studio.cli.runs"}
+
+
+FIRST_FRAME = """
+import os, sys
+from studio.cli import main
+from studio.ui.canvas.drawing.viewport import Viewport
+
+Viewport.paintEvent = lambda *_: (print(*sys.modules, file=sys.stderr, flush=True), os._exit(0))
+main()
+"""
+
+
+def test_a_drawn_project_is_shown_before_other_features_are_imported(tmp_path, monkeypatch):
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    (tmp_path / "graph.toml").write_text(DRAWN)
+    modules = imported_by(tmp_path, main=FIRST_FRAME)
+    assert "studio.ui.app.editor" in modules
+    later = {"studio.source.reader", "studio.evals", "studio.compiler.package"}
+    assert not modules & {*later, "studio.cli.app", "filelock", "langgraph"}
 
 
 def test_cases_of_a_project_that_does_not_compile_fail_with_status_1(tmp_path):

@@ -34,6 +34,7 @@ class Driver:
         self.window.resize(1366, 768)
         self.run(self.window.start(target and str(target)))
         self.activate(self.window)
+        self.run(self.window.page.drawn.wait())
         return self.editor
 
     def open(self, toml):

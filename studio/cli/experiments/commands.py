@@ -35,8 +35,8 @@ from studio.evals.cases import Expectation
 from studio.experiments.blaming import RUNS, Blame
 from studio.experiments.experiment import MOST_RUNS, Experiment
 from studio.experiments.planning import Settings
-from studio.experiments.repeating import OUTPUT, Repeat
-from studio.experiments.results import experiments_of
+from studio.experiments.repeating import Repeat
+from studio.experiments.results import OUTPUT, experiments_of
 from studio.protocol.packing import to_json
 
 _OF_ONE_RUN = (

@@ -10,7 +10,6 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from typing import Any
 
-from langchain_core.language_models import BaseChatModel, BaseLLM
 from langgraph.store.base import BaseStore, PutOp
 from langgraph.store.memory import InMemoryStore
 
@@ -109,6 +108,8 @@ def _copy_of(
 
 def _without_caches(patches: Patches) -> None:
     """The models stay so, which is harmless, as the runner of an experiment has no other runs."""
+    from langchain_core.language_models import BaseChatModel, BaseLLM  # They would slow each run.
+
     for kind in (BaseChatModel, BaseLLM):
         for name in ("generate", "agenerate"):
             patches.replace(kind, name, _uncaching(getattr(kind, name)))

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QWidget
 from studio.documents.document import Capability
 from studio.ui.app.saving import Saving
 from studio.ui.export import commands
-from studio.ui.export.package_dialog import export_server
 from studio.ui.forms.code_dialog import review_changes
 from studio.ui.inspector.model_dialog import choose_model
 from studio.ui.kit.commands import Command
@@ -84,7 +83,7 @@ def document_commands(shell: Shell, saving: Saving, add_key: Callable[[], object
         Command(
             "export-server",
             tr("Export as a server…"),
-            partial(export_server, shell),
+            partial(commands.server, shell),
             "file/export",
             enabled=lambda: document.can(Capability.ENTRY),
         ),

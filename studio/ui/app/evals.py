@@ -4,22 +4,26 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
 from studio.debugger.backends.abilities import Ability
 from studio.ui.app.debugger import Debugger
-from studio.ui.cases.panel import CasesPanel, case_commands
-from studio.ui.cases.versions_panel import VersionsPanel
+from studio.ui.cases.commands import case_commands
 from studio.ui.experiments.commands import Experiments
 from studio.ui.experiments.panel import ExperimentsPanel
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.preferences import recall
 from studio.ui.trace import sharing
-from studio.ui.trace.panel import TracePanel
 from studio.ui.trace.pins import Pins
 from studio.ui.trace.replay_commands import ReplayCommands
 from studio.ui.trace.totals import TraceTotals
+
+if TYPE_CHECKING:
+    from studio.ui.cases.panel import CasesPanel
+    from studio.ui.cases.versions_panel import VersionsPanel
+    from studio.ui.trace.panel import TracePanel
 
 
 class Evals(QObject):
@@ -51,16 +55,22 @@ class Evals(QObject):
 
     @cached_property
     def cases(self) -> CasesPanel:
+        from studio.ui.cases.panel import CasesPanel
+
         parts = self._debugger
         return CasesPanel(parts.shell, parts.session, parts.view, parts.runs)
 
     @cached_property
     def versions(self) -> VersionsPanel:
+        from studio.ui.cases.versions_panel import VersionsPanel
+
         parts = self._debugger
         return VersionsPanel(parts.shell, parts.session, parts.view)
 
     @cached_property
     def trace(self) -> TracePanel:
+        from studio.ui.trace.panel import TracePanel
+
         parts = self._debugger
         panel = TracePanel(parts.shell, parts.session, parts.view, self.totals, self.pins)
         panel.run_from_requested.connect(lambda task: parts.shell.spawn(parts.run_from.task(task)))

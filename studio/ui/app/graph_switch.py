@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import asyncio
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from studio.documents.locating.choices import Choice, graphs_beside
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import tip
 from studio.ui.workspace.shell import Shell
+
+if TYPE_CHECKING:
+    from studio.documents.locating.choices import Choice
 
 
 class GraphSwitch(QComboBox):
@@ -34,6 +37,8 @@ class GraphSwitch(QComboBox):
         shell.spawn(self._fill())
 
     def _find(self) -> tuple[list[Choice], int]:
+        from studio.documents.locating.choices import Choice, graphs_beside
+
         document = self._shell.workspace.document
         choices = graphs_beside(replace(document.target, found_in=self._folder))
         found = (index for index, each in enumerate(choices) if each.is_open(document.target))
@@ -42,6 +47,7 @@ class GraphSwitch(QComboBox):
         return choices, index
 
     async def _fill(self) -> None:
+        await self._shell.drawn.wait()
         self._choices, self._open = await asyncio.to_thread(self._find)
         if len(self._choices) > 1:
             self.addItems([choice.name for choice in self._choices])

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from studio.core.errors import StudioError
 from studio.debugger.replay.recording import Recording
-from studio.debugger.run_rules import RunRules
 from studio.debugger.session import Session
 from studio.evals.case_store import SavedCases, case_of
 from studio.evals.cases import Case
@@ -26,7 +25,6 @@ from studio.ui.cases.case_dialog import edit_case
 from studio.ui.cases.comparison import show_comparison
 from studio.ui.cases.evaluating import Evaluating
 from studio.ui.cases.result_words import cost_text, status_cell, summary_text
-from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.base import ask, choose_path
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import banner
@@ -50,20 +48,6 @@ from studio.ui.workspace.shell import Shell
 
 T = TypeVar("T")
 Save = Callable[[Case, bool], object]
-
-
-def case_commands(rules: RunRules, panel: Callable[[], CasesPanel]) -> list[Command]:
-    command = partial(Command, menu="test/cases")
-    return [
-        command(
-            "run.save_test",
-            tr("Save as test…"),
-            lambda: panel().save_run(),
-            icon="test-tube",
-            enabled=lambda: rules.can_use_branch,
-        ),
-        command("run.cases", tr("Run the cases"), lambda: panel().run_all(), keys="Ctrl+Shift+R"),
-    ]
 
 
 class CasesPanel(QWidget):

@@ -14,8 +14,8 @@ from studio.core.files import reading
 from studio.debugger import lines
 from studio.debugger.program import Program
 from studio.documents.document import Capability, Document
+from studio.documents.opening import is_written
 from studio.documents.read_only.recorded import RecordedDocument
-from studio.documents.written import WrittenDocument
 from studio.model.decoding import declared_encoding
 from studio.model.fields import Control
 from studio.model.kinds import Part
@@ -195,7 +195,7 @@ class Places:
             file = document.target.file
             return (file, everything) if is_code(file) else None
         record = self._record(source)
-        if not isinstance(document, WrittenDocument) or not isinstance(record, Node | Router):
+        if not is_written(document) or not isinstance(record, Node | Router):
             return None
         if (read := document.reading.graph_codes.get(source.graph)) is None:
             return None

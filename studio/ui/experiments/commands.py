@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
@@ -12,12 +13,6 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.repeats import maker_of
 from studio.debugger.run_rules import RunRules
 from studio.debugger.threads.steps import Step
-from studio.evals.effects import known_effects
-from studio.experiments.experiment import Experiment
-from studio.ui.experiments.blame_dialog import BlameDialog
-from studio.ui.experiments.dialog import ExperimentDialog, Maker
-from studio.ui.experiments.expecting import offered_expectations
-from studio.ui.experiments.repeat_dialog import RepeatDialog
 from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.i18n import tr, translated
@@ -26,6 +21,10 @@ from studio.ui.run.commands import Repairs, RunCommands
 from studio.ui.run.fork_questions import may_have_effects
 from studio.ui.run.view import RunView
 from studio.ui.workspace.shell import Shell
+
+if TYPE_CHECKING:
+    from studio.experiments.experiment import Experiment
+    from studio.ui.experiments.dialog import ExperimentDialog, Maker
 
 
 class Experiments(QObject):
@@ -66,6 +65,9 @@ class Experiments(QObject):
 
     async def _repeat(self, start: Step | None = None, alone: bool = False) -> None:
         """By default it begins before the node that made the shown step, unless the run waits."""
+        from studio.ui.experiments.expecting import offered_expectations
+        from studio.ui.experiments.repeat_dialog import RepeatDialog
+
         rules = self._rules
         step, branch = rules.step, rules.branch
         assert step and branch
@@ -81,6 +83,9 @@ class Experiments(QObject):
         await self._repeat(task.step, alone=True)
 
     async def _blame(self) -> None:
+        from studio.ui.experiments.blame_dialog import BlameDialog
+        from studio.ui.experiments.expecting import offered_expectations
+
         session, branch = self._rules.session, self._rules.branch
         assert branch
         offered = await offered_expectations(self._shell, session)
@@ -155,6 +160,8 @@ class Experiments(QObject):
                 self._shell.spawn(self._ask_again(make, unallowed))
 
     async def _ask_again(self, make: Maker, names: list[str]) -> None:
+        from studio.evals.effects import known_effects
+
         allows_all = False
 
         def allowing(repairs: Repairs) -> Experiment:

@@ -18,7 +18,8 @@ from studio.evals.prompts import slots_of
 from studio.evals.versions import Versions
 from studio.experiments.experiment import MOST_RUNS
 from studio.experiments.planning import Settings
-from studio.experiments.repeating import OUTPUT, ROUTE, TOOLS, Repeat
+from studio.experiments.repeating import Repeat
+from studio.experiments.results import OUTPUT, ROUTE, TOOLS
 from studio.ui.experiments.dialog import ExperimentDialog, Maker, field
 from studio.ui.experiments.expecting import ExpectationChooser, Offer
 from studio.ui.kit.code.editor import CodeEditor

@@ -13,7 +13,6 @@ from studio.documents.pictures import as_mermaid
 from studio.model.adopt import copy_of
 from studio.model.kinds import identifier
 from studio.model.kinds.routes import route_text
-from studio.ui.export.package_dialog import export_package
 from studio.ui.export.picture import picture_of
 from studio.ui.kit.dialogs.base import ask
 from studio.ui.kit.i18n import tr
@@ -28,6 +27,8 @@ async def python(shell: Shell, as_folder: bool) -> None:
     # A project that does not compile is reported before a file is asked for.
     await shell.working(tr("Compiling…"), asyncio.to_thread(document.prepare_python()))
     if as_folder:
+        from studio.ui.export.package_dialog import export_package
+
         await export_package(shell)
     elif output := await _ask(shell, "py", "Python"):
         copy, folder = copy_of(workspace.project), document.target.folder
@@ -36,6 +37,12 @@ async def python(shell: Shell, as_folder: bool) -> None:
         with helpers.writing(), output.writing() as path:
             await asyncio.to_thread(lambda: export_project(copy(), workspace.kinds, folder, path))
         _announce(shell, output, helpers)
+
+
+async def server(shell: Shell) -> None:
+    from studio.ui.export.package_dialog import export_server
+
+    await export_server(shell)
 
 
 async def picture(shell: Shell, suffix: str) -> None:

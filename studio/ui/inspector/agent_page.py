@@ -26,7 +26,6 @@ from studio.ui.kit.widgets import ElidedLabel, Part, button, column, frame, labe
 from studio.ui.workspace.looks import Look
 from studio.ui.workspace.shell import Shell
 
-AGENT_ROLES = (Role.MODEL, Role.TOOLS, Role.SUBAGENT)
 _FIELDS = {
     "model": Field("model", "Model", placeholder="The library's default"),
     "prompt": Field("prompt", "System prompt", Control.LONG_TEXT, placeholder="None yet"),

@@ -12,7 +12,7 @@ from PySide6.QtGui import QEnterEvent, QFocusEvent
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from studio.documents.document import Capability
-from studio.documents.written import WrittenDocument
+from studio.documents.opening import is_written
 from studio.model import edits
 from studio.model.fields import Control, Field
 from studio.model.kinds import renaming, schema_edits
@@ -24,7 +24,6 @@ from studio.ui.forms.form import Form
 from studio.ui.forms.inputs import Choice
 from studio.ui.forms.pieces import labelled
 from studio.ui.forms.schema_editor import Scope, TypeEditor
-from studio.ui.inspector.key_renaming import rename_in_code
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import S
 from studio.ui.kit.widgets import ElidedLabel, Part, button, clear, column, frame, row, styled
@@ -176,7 +175,9 @@ class KeyCard(QFrame):
 
     def _rename(self, name: str) -> None:
         workspace, old = self._workspace, self._now().name
-        if isinstance(workspace.document, WrittenDocument):
+        if is_written(workspace.document):
+            from studio.ui.inspector.key_renaming import rename_in_code
+
             rename_in_code(self._shell, workspace.document, self._graph, old, name, {})
             return
         mentions: list[renaming.Mention] = []

@@ -8,17 +8,19 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from studio.model.agents import Role
 from studio.model.records import SOURCE_KIND, Edge, Node, Note, Record, Resource, StateKey
 from studio.ui.canvas.operations import Operations
 from studio.ui.forms.form import Form
 from studio.ui.forms.inputs import Choice
 from studio.ui.inspector import pages
-from studio.ui.inspector.agent_page import AGENT_ROLES, agent_page
 from studio.ui.inspector.flow import Flow
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import L, M
 from studio.ui.kit.widgets import Part, clear, column, frame, scrolling
 from studio.ui.workspace.shell import Shell
+
+_AGENT_ROLES = (Role.MODEL, Role.TOOLS, Role.SUBAGENT)
 
 
 class Inspector(QWidget):
@@ -41,7 +43,11 @@ class Inspector(QWidget):
         self._workspace.record_requested.connect(self._open)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._update_soon.start()
+        self._shell.spawn(self._update_once_drawn())
+
+    async def _update_once_drawn(self) -> None:
+        await self._shell.drawn.wait()
+        self._update()
 
     def _follow_selection(self) -> None:
         self._resource = 0
@@ -107,7 +113,9 @@ class Inspector(QWidget):
         match record:
             case Resource():
                 return pages.resource_page(shell, record)
-            case Node() if record.settings.get("role") in AGENT_ROLES:
+            case Node() if record.settings.get("role") in _AGENT_ROLES:
+                from studio.ui.inspector.agent_page import agent_page
+
                 return agent_page(shell, record)
             case Node():
                 return pages.node_page(shell, operations, record)

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
+from PySide6.QtGui import QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from studio.core.errors import StudioError
@@ -31,7 +32,17 @@ class Page(QFrame):
         """These are awaited, last first, before the page goes away."""
         self.secrets: Callable[[], Secrets] = Secrets
         """It gives what to hide in text that is copied from this page."""
+        self.drawn = asyncio.Event()
+        """Work that the window's first frame can do without waits for this."""
         self._tasks: set[asyncio.Task[Any]] = set()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if (window := self.window().windowHandle()) and window.isExposed():
+            self.drawn.set()  # A page that takes another's place should appear whole.
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self.drawn.set()
 
     def take_focus(self) -> None:
         self.setFocus()

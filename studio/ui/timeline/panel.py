@@ -14,7 +14,6 @@ from studio.ui.kit.i18n import tr
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.theme import XS, L, S, icon
 from studio.ui.kit.widgets import EmptyState, button, column, frame, label, row
-from studio.ui.run.comparing.dialog import compare_step
 from studio.ui.run.view import Panel, RunView
 from studio.ui.timeline.track import Track
 from studio.ui.workspace.shell import Shell
@@ -127,5 +126,7 @@ class TimelinePanel(Panel):
             self._play.setIcon(icon("play-fill", "muted"))
 
     def _compare(self, other: Step | None = None) -> None:
+        from studio.ui.run.comparing.dialog import compare_step
+
         if step := self.view.step:
             self.shell.spawn(compare_step(self.shell, self._session, step, other))

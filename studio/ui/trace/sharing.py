@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QLayout
 
 from studio.core.errors import StudioError
 from studio.debugger.run_rules import RunRules
-from studio.evals.case_store import save_run
 from studio.target import RUN_SUFFIX
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr
@@ -20,6 +19,8 @@ from studio.ui.workspace.shell import Shell
 
 def add_share_command(shell: Shell, rules: RunRules) -> None:
     async def save() -> None:
+        from studio.evals.case_store import save_run
+
         session, branch, title = rules.session, rules.branch, tr("Save the run as a file")
         document = shell.workspace.document
         name, filters = f"run{RUN_SUFFIX}", f"{tr('Runs')} (*{RUN_SUFFIX})"

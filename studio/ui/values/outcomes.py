@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from studio.debugger.attachments import StandIns
-from studio.experiments.repeating import ROUTE, TOOLS
-from studio.experiments.results import Outcome, PassRate, Results
+from studio.experiments.results import ROUTE, TOOLS, Outcome, PassRate, Results
 from studio.protocol.packing import to_json
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.values.messages import call_text
