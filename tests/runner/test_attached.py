@@ -408,7 +408,7 @@ from langgraph.store.memory import InMemoryStore
 
 KIND, NAMED = sys.argv[1], sys.argv[2] == "named"
 notes, workers = InMemoryStore(), []
-jobs = {"thread": queue.SimpleQueue, "pool": queue.Queue, "task": asyncio.Queue}[KIND]()
+jobs = {"task": asyncio.Queue, "simple": queue.SimpleQueue}.get(KIND, queue.Queue)()
 reached, go_on = asyncio.Event(), asyncio.Event()
 
 class State(MessagesState):
@@ -427,7 +427,7 @@ async def awork(store):
         do(store, *job)
 
 async def save(n, store=notes):
-    if not workers and KIND == "thread":
+    if not workers and KIND in ("thread", "simple"):
         workers.append(threading.Thread(target=work, args=[store], daemon=True).start())
     elif not workers and KIND == "pool":
         workers.append(ThreadPoolExecutor(1).submit(work, store))
@@ -447,7 +447,9 @@ async def main():
     await graph.ainvoke({"n": 0})
     while line := await asyncio.to_thread(sys.stdin.readline):
         name, n = json.loads(line).values()
-        if name == "beside":
+        if name == "beside" and not n:
+            go_on.set()
+        elif name == "beside":
             await reached.wait()
             await save(n)
             go_on.set()
@@ -473,10 +475,70 @@ async def test_a_worker_that_a_fork_was_the_first_to_start_loses_no_job_of_the_p
     debugged.send("beside", n=6)
     await debugged.session.fork(debugged.before("note"), [StateEdit(("n",), 5)])
     assert debugged.session.ended.status == "done"
-    own = "5" if "thread" in worker else ""  # A thread that nobody joins is never shielded.
-    assert (await debugged.result())[1] == list(own + "6")
-    assert await debugged.ask("save", n=7) == list(own + "67")
-    assert await debugged.ask("run", n=8) == list(own + "678")
+    assert (await debugged.result())[1] == ["6"]
+    assert await debugged.ask("save", n=7) == list("67")
+    assert await debugged.ask("run", n=8) == list("678")
+    assert await debugged.end() == (0, "")
+
+
+@awaited
+async def test_a_worker_that_is_fed_by_other_means_serves_the_program_from_its_next_run(debug):
+    debugged = debug("-c", LAZY, "simple", "named")
+    assert await debugged.ask("beside", n=0) == []
+    await debugged.open_last()
+    await debugged.session.fork(debugged.before("note"), [StateEdit(("n",), 5)])
+    assert await debugged.ask("run", n=7) == ["7"]
+    assert await debugged.ask("save", n=8) == ["7", "8"]
+    assert await debugged.end() == (0, "")
+
+
+LATE = """\
+import asyncio, json, sys, threading
+from langgraph.graph import MessagesState, StateGraph
+from langgraph.store.memory import InMemoryStore
+
+notes, go_on, started = InMemoryStore(), threading.Event(), []
+
+class State(MessagesState):
+    n: int
+
+def remember(store):
+    go_on.wait()
+    store.put(("notes",), "thread", {})
+
+async def aremember(store):
+    await asyncio.to_thread(started[0].join)
+    await store.aput(("notes",), "task", {})
+
+async def note(state, runtime):
+    if state["n"]:
+        started.append(threading.Thread(target=remember, args=[runtime.store]))
+        started[0].start()
+        started.append(asyncio.create_task(aremember(notes)))
+
+async def main():
+    graph = StateGraph(State).add_node(note).set_entry_point("note").compile(store=notes)
+    await graph.ainvoke({"n": 0})
+    while await asyncio.to_thread(sys.stdin.readline):
+        if started:
+            go_on.set()
+            await started[1]
+        print(json.dumps(["", [item.key for item in notes.search(())]]), flush=True)
+
+asyncio.run(main())
+"""
+
+
+@awaited
+async def test_what_a_fork_leaves_running_in_the_background_writes_nothing(debug):
+    debugged = debug("-c", LATE)
+    await debugged.ask("")
+    await debugged.open_last()
+    await debugged.session.fork(debugged.before("note"), [StateEdit(("n",), 5)])
+    debugged.send("")
+    said = await asyncio.to_thread(debugged.program.stdout.readline)
+    assert "until the program next runs a graph" in said
+    assert (await debugged.result())[1] == []
     assert await debugged.end() == (0, "")
 
 

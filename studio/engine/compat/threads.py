@@ -1,7 +1,7 @@
 """Takes some context variables along with the jobs that a run hands to pools, threads and tasks.
 
 Any of those may be a worker that goes on to serve others, so the values count only while the run's
-`Claim` holds. In doubt it does not, since a real write that is lost is worse than a fork's leak.
+`Claim` holds.
 """
 
 from __future__ import annotations
@@ -16,7 +16,6 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar
 from typing import Any, ClassVar, TypeVar
-from weakref import WeakSet
 
 from langchain_core.runnables.config import var_child_runnable_config
 
@@ -25,8 +24,6 @@ from .patches import Patches, Stock
 T = TypeVar("T")
 Values = Mapping[ContextVar[Any], Any]
 
-_JOIN_SECONDS = 1
-"""How long a thread's first call waits to learn whether its starter waits for it."""
 _FED = "_sgstudio_fed"
 """Of a queue, the moment at which the program itself last put something in."""
 _QUEUES = 8
@@ -42,32 +39,27 @@ _queues: ContextVar[tuple[Any, ...]] = ContextVar("queues", default=())
 class Claim:
     """That of a run beside which the program goes on."""
 
+    real_tasks: ClassVar[int] = 0
+    """How many tasks the program itself has started."""
+
     def __init__(self, is_working: Callable[[], bool]) -> None:
-        self.is_working, self._began = is_working, next(_moments)
+        self.is_working = is_working
+        self._began, self._real_tasks = next(_moments), Claim.real_tasks
         self.in_jobs: list[int] = []
         """The threads that are doing a pool's job for the run. Such a job may outlast it."""
-        self.started: WeakSet[threading.Thread] = WeakSet()
-        self.joins = 0
-        self.joining = threading.Condition()
 
     def holds(self) -> bool:
-        """It does not for a worker that takes from a queue which the program has fed meanwhile."""
-        if any(getattr(each, _FED, 0) > self._began for each in _queues.get()):
-            return False
-        return threading.get_ident() in self.in_jobs or self.is_working()
+        """What outlives its node may be a worker, which real runs then go on to use."""
+        is_alone = Claim.real_tasks == self._real_tasks
+        return self.is_at_work() or (is_alone and not self._is_serving())
 
-    def on(self, thread: threading.Thread) -> Claim:
-        """A new thread is a job only if the run waits for its end, which a worker does not have."""
-        self.started.add(thread)
-        is_job = True
+    def is_at_work(self) -> bool:
+        is_working = threading.get_ident() in self.in_jobs or self.is_working()
+        return is_working and not self._is_serving()
 
-        def is_joined() -> bool:
-            nonlocal is_job
-            with self.joining:
-                is_job = is_job and self.joining.wait_for(lambda: self.joins > 0, _JOIN_SECONDS)
-            return is_job
-
-        return Claim(is_joined)
+    def _is_serving(self) -> bool:
+        """Whether the calling code takes from a queue that the program has fed meanwhile."""
+        return any(getattr(each, _FED, 0) > self._began for each in _queues.get())
 
 
 class SoleClaim(Claim):
@@ -91,10 +83,10 @@ class SoleClaim(Claim):
             SoleClaim._ended += 1
 
     def holds(self) -> bool:
-        return self.is_running or SoleClaim._begun == self._ended_before or super().holds()
+        return self.is_at_work()
 
-    def on(self, thread: threading.Thread) -> Claim:
-        return self
+    def is_at_work(self) -> bool:
+        return self.is_running or SoleClaim._begun == self._ended_before or super().is_at_work()
 
 
 @contextlib.contextmanager
@@ -163,7 +155,6 @@ def _install(patches: Patches) -> None:
     patches.wrap(Future, "add_done_callback", _with_job)
     patches.wrap(ThreadPool, "__init__", _for_anyone)
     patches.wrap(threading.Thread, "start", _with_thread)
-    patches.wrap(threading.Thread, "join", _joining)
     for kind, put in ((queue.Queue, "put"), (asyncio.Queue, "put_nowait")):
         patches.wrap(kind, put, _feeding)
         patches.wrap(kind, "get", _taking)
@@ -187,22 +178,8 @@ def _for_anyone(stock: Stock, /, *args: Any, **options: Any) -> Any:
 
 def _with_thread(stock: Stock, thread: Any) -> None:
     if values := _values():
-        values[_claim] = (claim := _claim.get()) and claim.on(thread)
         thread.run = setting(values)(thread.run)
     stock(thread)
-
-
-def _joining(stock: Stock, thread: threading.Thread, *args: Any, **options: Any) -> None:
-    if not ((claim := _claim.get()) and thread in claim.started):
-        return stock(thread, *args, **options)  # type: ignore[no-any-return]
-    with claim.joining:
-        claim.joins += 1
-        claim.joining.notify_all()
-    try:
-        stock(thread, *args, **options)
-    finally:
-        with claim.joining:
-            claim.joins -= 1
 
 
 def _feeding(stock: Stock, jobs: Any, /, *args: Any, **options: Any) -> Any:

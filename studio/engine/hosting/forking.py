@@ -34,12 +34,16 @@ _NEW_LOOP = Text(
     "The run’s event loop has closed, so this fork is on a new one. Clients that belong to the old "
     "one may fail."
 )
+_OUTLIVED = (
+    "keeps a thread or task that a fork has started from writing to the program's stores and "
+    "checkpointers, until the program next runs a graph."
+)
 
 
 class Origin:
     """What a program gave one run. It is made on the run's own thread, as that begins."""
 
-    def __init__(self, loop: WatchedLoop) -> None:
+    def __init__(self, loop: WatchedLoop, say: Callable[[str], None]) -> None:
         self.graph, self.context, self.config = loop.graph(), loop.context, loop.given_config
         self.variables = contextvars.copy_context()
         self.thread = OwnThread.current()
@@ -47,6 +51,7 @@ class Origin:
         self.is_async = loop.is_async
         self.store, self.shield = loop.store, Shield(loop.store, checkpointers=True)
         """The forks of one run share it, and so remember what the earlier ones stored."""
+        self.say = say
 
     @property
     def blocks_loop(self) -> bool:
@@ -70,6 +75,7 @@ class Fork:
         thread = None if origin.is_async else origin.thread
         self._engine = Engine(data_folder, HostProcess(listener, main_thread=thread))
         self._task: asyncio.Task[None] | None = None
+        self._has_said = False
 
     def begin(self, over: Callable[[Exception | None], None]) -> None:
         """`over` is called at its end, with the reason if it never began."""
@@ -113,6 +119,11 @@ class Fork:
             return run.gate.is_busy
         return bool(self._task and not self._task.done())
 
+    def _say_outlived(self) -> None:
+        if not self._has_said:
+            self._has_said = True
+            self._origin.say(_OUTLIVED)
+
     async def _drive(self) -> None:
         origin, start = self._origin, self._start
         for variable in (var_child_runnable_config, current, running, handler):
@@ -122,6 +133,7 @@ class Fork:
         start.options.context = dict.fromkeys(fields_of(origin.context))
         start.options.config = dict.fromkeys(origin.config["configurable"].keys() - {"thread_id"})
         graph = origin.graph.copy({"store": None, "cache": None})
+        origin.shield.on_late = self._say_outlived
         with self._engine, origin.shield.up(self._is_working):
             try:
                 if self._end_of_thread().events != start.position.events:

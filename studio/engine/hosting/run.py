@@ -20,6 +20,7 @@ from ...protocol.calls import AgentBuilt, InputGiven
 from ...protocol.events import Event, Failure, Notice, RunEnded, RunStarted
 from ...protocol.requests import Breakpoint, Go, Options, Pace, Position, Start
 from .. import compat
+from ..compat.threads import Claim
 from ..compat.watching import WatchedLoop, Write
 from ..failures import failure
 from ..host_process import HostProcess, Listener
@@ -215,6 +216,7 @@ class HostedRun(Run):
     def admit(self, raw: PregelExecutableTask) -> Task:
         task = self._tasks.get(raw.id) or self._unexpected(raw)
         task.loop.accounted.add(raw.id)
+        Claim.real_tasks += 1
         self.gate.arrive(task)
         return task
 

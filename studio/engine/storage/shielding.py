@@ -40,6 +40,8 @@ class Shield:
         """Of the engine's stores it covers only `store`. It refuses writes to `checkpointers`."""
         self._store, self._checkpointers, self._in_memory = store, checkpointers, in_memory
         self._claim: Claim | None = None
+        self.on_late: Callable[[], None] = lambda: None
+        """It is called when the shield holds for a thread or task that has outlived its node."""
         self._stand_ins: dict[int, tuple[BaseStore, BaseStore]] = {}
         self._own: WeakValueDictionary[int, Any] = WeakValueDictionary()
 
@@ -69,11 +71,19 @@ class Shield:
         finally:
             sole.is_running = False
 
+    def holds(self) -> bool:
+        """Ask it of code that is under this shield."""
+        if (holds := claimed(shield) is not None) and not (
+            self._claim and self._claim.is_at_work()
+        ):
+            self.on_late()
+        return holds
+
     def may_be_calling(self) -> bool:
         """A worker that was there before has no shield, but may have been handed a stand-in."""
-        if shield.get():
-            return claimed(shield) is not None
-        return current.get() is None and self._claim is not None and self._claim.holds()
+        if cover := shield.get():
+            return cover.holds()
+        return current.get() is None and self._claim is not None and self._claim.is_at_work()
 
     def _entered(self) -> contextlib.AbstractContextManager[None]:
         for kind in _classes(BaseStore):
@@ -160,7 +170,7 @@ def _owning(stock: Callable[..., None]) -> Callable[..., None]:
 def _diverted(name: str, stock: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(stock)
     def method(target: Any, /, *args: Any, **options: Any) -> Any:
-        if not ((cover := shield.get()) and cover.covers(target) and claimed(shield)):
+        if not ((cover := shield.get()) and cover.covers(target) and cover.holds()):
             return stock(target, *args, **options)
         if isinstance(target, BaseCheckpointSaver):
             raise StudioError(

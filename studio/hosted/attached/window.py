@@ -30,6 +30,7 @@ from ...protocol.evaluation import EvaluationRequest
 from ...protocol.events import RunEnded
 from ...protocol.requests import Envelope, Refusal, Reply
 from ...protocol.wire import Message
+from ..report import say
 from .thread import AttachedThread
 
 if sys.platform != "win32":
@@ -69,7 +70,7 @@ class Window(Follower):
         self.last_test = os.environ.get("PYTEST_CURRENT_TEST", "")
         attached = self._threads.pop(thread.id, None)
         attached = attached or AttachedThread(thread.id, self._program, self._send)
-        attached.origin, self._threads[thread.id] = Origin(loop), attached
+        attached.origin, self._threads[thread.id] = Origin(loop, say), attached
         plan.listener, plan.breakpoints = attached.relay, attend.breakpoints
         plan.options = replace(
             plan.options,
