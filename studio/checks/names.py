@@ -109,11 +109,15 @@ def helpers_last(subject: Subject) -> Iterator[Problem]:
             yield part.problem("helper-last", message, severity="warning", field="code")
 
 
+def needs_defining(name: str) -> bool:
+    return not hasattr(builtins, name) and not name.startswith("__")
+
+
 def undefined_names(subject: Subject) -> Iterator[Problem]:
     for part, callee in subject.callees:
         if callee.file_names is not None:
             for name, line in _undefined(callee.code, callee.file_names):
-                if not hasattr(builtins, name) and not name.startswith("__"):
+                if needs_defining(name):
                     message: str = Text("“{name}” is not defined. Define or import it.", name=name)
                     message = with_hint(message, name, callee.file_names)
                     yield at_line(part, "undefined-name", message, line)

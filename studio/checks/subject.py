@@ -40,7 +40,7 @@ class Callee:
     members: frozenset[str] = frozenset()
     """What the state's class has beside its keys, such as methods."""
     file_names: frozenset[str] | None = None
-    """The names that its file binds, if it is hand-written and they are all known."""
+    """The names that its file binds, if it is hand-written and surely lacks one that it reads."""
 
 
 CalleeKey = tuple[str, str, bool, str]
@@ -166,7 +166,7 @@ class Subject:
         """The nodes after which a run may go where no edge shows."""
         names = set()
         for part in (*self.nodes.values(), *self.routers):
-            computes = function_facts(code_of(part)).computes_jumps and not self.is_hand_written
+            computes = not self.is_hand_written and function_facts(code_of(part)).computes_jumps
             unknown = getattr(part.record, "unknown_targets", False) or self._escapes(part)
             if unknown or (computes and not part.routes) or (part.record.locked and not part.kind):
                 names.add(part.name)

@@ -74,6 +74,9 @@ def stretches(
     old: Sequence[Hashable], new: Sequence[Hashable]
 ) -> Iterator[tuple[bool, slice, slice]]:
     """Both from start to end, each stretch with whether it is the same in both."""
+    if bool(old) != bool(new):
+        yield False, slice(0, len(old)), slice(0, len(new))
+        return
     head, tail = _shared_ends(old, new)
     ends = len(old) - tail, len(new) - tail
     if head:
@@ -137,7 +140,7 @@ def inline(pieces: Sequence[Piece]) -> str:
 
 
 def _by_words(part: Piece) -> Iterator[Piece]:
-    if part.is_same:
+    if part.is_same or not all(part):
         yield part
         return
     # Spaces would match everywhere, so each goes with its word until the words are matched.

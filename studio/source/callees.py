@@ -6,6 +6,7 @@ import ast
 import re
 from functools import lru_cache
 
+from studio.checks.names import needs_defining
 from studio.checks.subject import Callee, CalleeKey
 from studio.model.analysis.idioms import parameters
 from studio.model.analysis.trees import nodes_in
@@ -94,16 +95,18 @@ def _is_object(state: StaticValue) -> bool | None:
 
 @lru_cache(maxsize=16)
 def _bound_names(file: SourceFile) -> frozenset[str] | None:
-    """Every name that the file binds, in any scope, or `None` if it may bind others."""
+    """Every name that the file binds, in any scope, if it surely lacks one that it reads."""
     if re.search(r"import \*|\b(globals|exec|vars)\(|\b(builtins|NameError)\b", file.text):
         return None
-    names = set()
+    names, read = set(), set()
     for node in nodes_in(file.tree):
         match node:
-            case ast.Name(name, ast.Store()) | ast.arg(name):
+            case ast.Name(name, ast.Load() | ast.Del()):
+                read.add(name)
+            case ast.Name(name) | ast.arg(name):
                 names.add(name)
             case ast.alias(name, alias):
                 names.add(alias or name.partition(".")[0])
             case _ if isinstance(bound := getattr(node, "name", getattr(node, "rest", None)), str):
                 names.add(bound)
-    return frozenset(names)
+    return frozenset(names) if any(map(needs_defining, read - names)) else None

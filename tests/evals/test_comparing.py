@@ -5,12 +5,14 @@ import random
 
 import pytest
 
+from studio.debugger.comparing import paths
 from studio.documents.opening import open_document
 from studio.evals import prompts
 from studio.evals.playground import options
 from studio.experiments.gains import paired
 from studio.model.kinds import load_kinds
 from studio.target import find_target
+from tests.benchmarks.commands import write_ladder
 from tests.cli.test_pins import ASKED, shop
 from tests.evals.test_cases import CHAT
 from tests.evals.test_versions import MORE, echo, graph
@@ -84,6 +86,18 @@ def test_a_comparison_hides_secrets_and_says_what_it_lacks(graph):
     assert "--other-thread" in sgstudio("compare", file, "--thread", "t").err
     lost = sgstudio("compare", file, "--thread", "t", "--other-thread", "nowhere")
     assert lost.status == 2 and "nowhere" in lost.err
+
+
+def test_a_conversation_that_only_one_run_has_is_not_read_again_at_each_node(tmp_path, monkeypatch):
+    write_ladder(tmp_path / "p", 71)
+    thread = [tmp_path / "p", "--thread", "t"]
+    sgstudio("run", *thread, "--input", {"messages": "Hi"})
+    steps = [step["id"] for step in sgstudio("history", *thread, "--json").json]
+    read, stock = [], paths.parts_of
+    monkeypatch.setattr(paths, "parts_of", lambda value: read.append(stock(value)) or read[-1])
+    said = sgstudio("compare", *thread, steps[2], steps[-1]).out
+    assert said.count("received ai: {+Noted.+}") == 10
+    assert max(map(len, read)) == 2
 
 
 def test_a_key_in_the_state_is_hidden_by_its_name(tmp_path):
