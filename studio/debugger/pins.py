@@ -52,8 +52,12 @@ def node_name(place: NodePath, shape: GraphInfo | None) -> str:
     return "/" * is_ambiguous + path_text(place) + UNCHECKED * (not is_known)
 
 
-def tool_name(tool: str, shape: GraphInfo | None) -> str:
-    return path_text((tool,)) + UNCHECKED * (not shape or tool not in shape.tool_names())
+def tools_of(shape: GraphInfo | None) -> set[str]:
+    return set(shape.tool_names() if shape else ())
+
+
+def tool_name(tool: str, known: set[str]) -> str:
+    return path_text((tool,)) + UNCHECKED * (tool not in known)
 
 
 def _occurs_inside(shape: GraphInfo, place: NodePath) -> bool:
@@ -80,7 +84,10 @@ def pin_of(thread: Thread, span: Span, shape: GraphInfo | None) -> Pin:
         name, value = node_name(task.place, shape), _update(thread, task, shape)
     else:
         output = span.ended and span.ended.output
-        name, value = tool_name(span.name, shape), thread.value(output).plain() if output else None
+        name, value = (
+            tool_name(span.name, tools_of(shape)),
+            thread.value(output).plain() if output else None,
+        )
         if isinstance(value, dict) and is_message(value):
             value = value["content"]
         elif isinstance(value, dict) and {"update", "goto", "graph"} <= value.keys():

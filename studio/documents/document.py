@@ -190,8 +190,8 @@ class Document(ABC):
         finally:
             self._saving.release()
 
-    def read_ahead(self) -> None:  # noqa: B027
-        """Do the slow part of the next `reload`, if it has one. It may run on any thread."""
+    def read_ahead(self, unsaved: Contents) -> None:  # noqa: B027
+        """Do the slow part of the next reload or merge, if it has one. It may run on any thread."""
 
     def reload(self) -> None:
         """Take what is on disk, as one undo step. On `StudioError` the picture stays."""
@@ -211,6 +211,7 @@ class Document(ABC):
             ours = self._changed(snapshot.contents())
             theirs = {file: read_if_present(file) for file in ours}
             merged = {x: merging.merge_file(x, bases.get(x), ours[x], theirs[x]) for x in ours}
+            self.read_ahead(merged)
 
             def take() -> bool:
                 with self._writing:

@@ -138,9 +138,9 @@ class DrawnDocument(Document):
         if version.text == self.texts()[self.target.file].decode():
             self.reveal(version.shape)
 
-    def read_ahead(self) -> None:
+    def read_ahead(self, unsaved: Contents) -> None:
         with contextlib.suppress(StudioError):  # `reload` raises it again.
-            self._ahead = dict([self._read(None)])
+            self._ahead = dict([self._read(unsaved.get(self.target.file))])
 
     def _refuse_too_many(self, changes: Sequence[Change]) -> None:
         """A project past the limit could be neither saved nor copied for recovery."""

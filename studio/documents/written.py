@@ -46,6 +46,17 @@ class _ProgramSnapshot:
     contents: Callable[[], Contents] = field(compare=False)
 
 
+@dataclass(frozen=True)
+class _ReadAhead:
+    reading: Reading
+    unsaved: Contents
+    files: Mapping[Path, bytes | None]
+
+    def holds(self, unsaved: Contents) -> bool:
+        saved = self.files.keys() - unsaved.keys()
+        return unsaved == self.unsaved and all(read_if_present(x) == self.files[x] for x in saved)
+
+
 class WrittenDocument(Document):
     capabilities = Capability.LOCAL_CODE | Capability.ENTRY
 
@@ -56,7 +67,7 @@ class WrittenDocument(Document):
         self._sidecar = layout_file.sidecar_of(target.file)
         self._adopting = False
         self._answers: Mapping[Doubt, bool] = {}
-        self._ahead: Reading | None = None
+        self._ahead: _ReadAhead | None = None
         self._joined: dict[Path, bytes] = {}
         """The files that only a patch led to, as they were before. An undo brings them back."""
         self._recent: deque[Reading] = deque(maxlen=4)
@@ -158,9 +169,12 @@ class WrittenDocument(Document):
         finally:
             self._answers = {}
 
-    def read_ahead(self) -> None:
+    def read_ahead(self, unsaved: Contents) -> None:
         with suppress(StudioError):  # `reload` raises it again.
-            self._ahead = self._read_disk({})
+            # A notebook's reading has its script in place of the file.
+            main = {self.target.file: read_if_present(self.target.file)}
+            reading = self._read_disk(unsaved)
+            self._ahead = _ReadAhead(reading, unsaved, {**reading.files, **main})
 
     def reveal(self, info: GraphInfo) -> None:
         self._ran = self.reading.project, info
@@ -216,10 +230,7 @@ class WrittenDocument(Document):
         return _ProgramSnapshot(texts, layout, contents)
 
     def _load(self, label: str, unsaved: Contents) -> dict[Path, bytes | None]:
-        ahead, self._ahead = self._ahead, None
-        if unsaved or not ahead or any(read_if_present(x) != old for x, old in ahead.files.items()):
-            ahead = self._read_disk(unsaved)
-        reading = ahead
+        reading, self._ahead = self._read_ahead_or_disk(unsaved), None
         for path, message in reading.reader.unreadable.items():
             if path not in self._reading.reader.unreadable:
                 raise StudioError(ErrorCode.DOCUMENT, message)
@@ -251,9 +262,13 @@ class WrittenDocument(Document):
         return {**self._on_disk, self._sidecar: shown}
 
     def _refuse_flaws(self, merged: Contents) -> None:
-        new = flaws(self._read_disk(merged).project) - flaws(self.reading.project)
+        new = flaws(self._read_ahead_or_disk(merged).project) - flaws(self.reading.project)
         if new and new - flaws(self._read_disk({}).project):
             raise conflict(self.target.file)
+
+    def _read_ahead_or_disk(self, unsaved: Contents) -> Reading:
+        ahead = self._ahead
+        return ahead.reading if ahead and ahead.holds(unsaved) else self._read_disk(unsaved)
 
     def _read_disk(self, unsaved: Contents) -> Reading:
         joined = {path: read_if_present(path) or b"" for path in self._joined}

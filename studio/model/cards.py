@@ -102,13 +102,16 @@ def rows_top(node: Node) -> int:
     return HEADER + PADDING + PROMPT * bool(has_prompt)
 
 
-def caller_height(tools: Node, subagent: str) -> float:
-    """How far below the top of the tools' card the edge to a sub-agent's card begins."""
+def caller_heights(tools: Node, subagents: Iterable[str]) -> dict[str, float]:
+    """How far below the top of the tools' card the edge to each sub-agent's card begins."""
     agent = tools.settings["agent"]
-    for index, row in enumerate(rows_of(tools)):
-        if any(card_name(agent, name) == subagent for part in row for name in part.calls):
-            return rows_top(tools) + (index + 0.5) * ROW
-    return HEADER / 2
+    heights = {
+        card_name(agent, name): rows_top(tools) + (index + 0.5) * ROW
+        for index, row in reversed(list(enumerate(rows_of(tools))))  # The first row counts.
+        for part in row
+        for name in part.calls
+    }
+    return {name: heights.get(name, HEADER / 2) for name in subagents}
 
 
 def agent_layout(graph: Graph) -> dict[str, Point] | None:
@@ -126,7 +129,7 @@ def agent_layout(graph: Graph) -> dict[str, Point] | None:
     if tools := graph.node(TOOLS):
         width, height = size_of(tools)
         points[TOOLS] = left + width / 2, height / 2
-        left, wishes = left + width + 50, {name: caller_height(tools, name) for name in called}
+        left, wishes = left + width + 50, caller_heights(tools, called)
     if called:
         first = sum(wishes.values()) / len(called) - (len(called) - 1) * _SUBAGENT_PITCH / 2
         for index, name in enumerate(sorted(called, key=wishes.__getitem__)):

@@ -109,7 +109,11 @@ class AgentBench(Bench):
 
     def notebook(self, size):
         self._input = "{} cells", 5 * size
-        self.open_timed("Open a notebook", shop.write_book(self.file.parent, size))
+        self.open_timed("Open a notebook", book := shop.write_book(self.file.parent, size))
+        saved = book.read_text().replace("step_0", "first")
+        with self.timing("Follow a save in Jupyter"):
+            book.write_text(saved)
+            self.wait(lambda: self.ui.workspace.project.root.node("first"))
         with self.timing("Load it and step"):
             self.do(self.parts.runs.run({}, "pause"))
 

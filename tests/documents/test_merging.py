@@ -8,6 +8,7 @@ import subprocess
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -15,6 +16,8 @@ from hypothesis import strategies as st
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.user_folder import state_folder
+from studio.documents import written
+from studio.documents.locating import locate
 from studio.documents.merging import merge_file
 from studio.documents.opening import open_document
 from studio.model import edits
@@ -283,3 +286,22 @@ def test_a_program_whose_folder_was_deleted_is_saved_whole_in_another(tmp_path):
     moved = open_document(document.save_in(tmp_path / "new"), kinds())
     assert arrows(moved.project.root) == arrows(document.project.root)
     assert not document.target.folder.exists()
+
+
+@pytest.mark.parametrize("late", [False, True])
+def test_a_merge_reads_the_program_again_only_if_a_file_has_changed_since(tmp_path, late):
+    (helper := tmp_path / "names.py").write_text("NAME = 'b'\n")
+    (file := tmp_path / "main.py").write_text(
+        "from langgraph.graph import StateGraph\nfrom names import NAME\n\n"
+        "g = StateGraph(dict)\ng.add_node('a', print)\ng.add_node(NAME, print)\n"
+    )
+    document = open_document(locate(file), kinds())
+    rename(document, "a", "ours")
+    outside(document, "from langgraph", "# Theirs.\nfrom langgraph")
+    take = document.prepare_merge()()
+    if late:
+        helper.write_text("NAME = 'c'\n")
+    with mock.patch.object(written, "read_program", wraps=written.read_program) as read:
+        assert take()
+    assert read.called == late
+    assert {x.name for x in document.project.root.nodes} == {"ours", "c" if late else "b"}

@@ -324,7 +324,7 @@ def test_a_long_file_keeps_its_lines_through_patches_and_a_reload(tmp_path):
     page.document.save()
     file = page.document.target.file
     file.write_text(f'"""{functions}"""\n{file.read_text()}')
-    page.document.read_ahead()
+    page.document.read_ahead({})
     file.write_text(f"# newer\n{file.read_text()}")
     page.document.reload()
     assert page.graph.node("f399").span.line == 3 + 4 * 399 + 1602

@@ -3,8 +3,10 @@ import gc
 import threading
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.theme import color
 from studio.ui.run.questions.parts import Wording
 from tests.support.canvas import project
@@ -107,6 +109,20 @@ def test_text_that_just_fills_a_line_does_not_resize_its_box_without_end(ui):
         ui.until(box.verticalScrollBar().isVisible)
     finally:
         box.hide()
+
+
+def test_paragraphs_that_are_out_of_sight_count_for_the_height_and_the_bar(ui):
+    """Qt counts one line for each, so the bar could come and go until the stack overflowed."""
+    ui.start()
+    for width in range(360, 440, 10):
+        box = CodeEditor("prompt", (2, 10))
+        box.setParent(ui.window)
+        box.setFixedWidth(width)
+        box.show()
+        box.set_text("\n\n".join(["words " * 37, "words " * 51]))
+        box.setFixedWidth(260)
+        assert box.height() > 10 * box.fontMetrics().lineSpacing()
+        assert box.verticalScrollBarPolicy() == Qt.ScrollBarPolicy.ScrollBarAsNeeded
 
 
 def test_no_bar_covers_text_that_wraps(ui):

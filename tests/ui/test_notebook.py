@@ -1,8 +1,11 @@
 """A notebook in the window."""
 
+import threading
+
 import pytest
 
 from studio.core.errors import StudioError
+from studio.documents import written
 from studio.model import edits
 from tests.support.notebooks import TUTORIAL, write_notebook
 
@@ -25,6 +28,19 @@ def test_it_follows_the_file_and_never_writes_it(ui):
         project.place(project.root, "add", (7, 7))
     assert ui.run(editor.saving.save())
     assert book.read_bytes() == saved and book.with_suffix(".layout.json").exists()
+
+
+def test_it_is_painted_and_follows_a_save_without_being_read_on_the_windows_thread(ui, monkeypatch):
+    threads, read = set(), written.read_program
+    monkeypatch.setattr(
+        written, "read_program", lambda *x: threads.add(threading.current_thread()) or read(*x)
+    )
+    ui.start()
+    ui.run(ui.window.open(book := write_notebook(ui.folder / "book.ipynb", *TUTORIAL)))
+    ui.until(ui.editor.canvas.updatesEnabled)
+    write_notebook(book, *TUTORIAL[:6], "builder.add_node('third', add)", *TUTORIAL[6:])
+    ui.until(lambda: ui.workspace.project.root.node("third"))
+    assert threads and threading.main_thread() not in threads
 
 
 def test_it_runs_and_a_failure_names_its_cell(ui):

@@ -133,7 +133,9 @@ class Debugger(QObject):
         if not session.can(Ability.LOCAL_CODE):
             return
         await asyncio.sleep(WARM_MS / 1000)
-        program = Program(document.target)
+        # Read from its file, a notebook would be made into a script again.
+        text = document.texts().get(document.target.file, b"").decode(errors="replace")
+        program = Program(document.target, text=text)
         if document.can(Capability.GENERATED_CODE):
             program = Program(document.target, "")
             with suppressed(ErrorCode.COMPILE):

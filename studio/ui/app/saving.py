@@ -194,7 +194,7 @@ class Saving(QObject):
             return
         self._watch()
         if self._document.changed_on_disk():
-            await asyncio.to_thread(self._document.read_ahead)
+            await asyncio.to_thread(self._document.read_ahead, {})
             await keyboard().pause()  # Taking the change may replace the field that has the focus.
         if self._document.changed_on_disk() and not self._document.has_lost_folder:
             self._workspace.flush()

@@ -57,9 +57,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("tree-structure-fill", "accent"))
         self._menus = QTimer(self, singleShot=True, interval=0)
-        self._menus.timeout.connect(
-            lambda: self.page.commands.fill_menu_bar(self.menuBar(), menu_titles())
-        )
+        self._menus.timeout.connect(self._finish_page)
         if not self.restoreGeometry(recall("geometry", QByteArray())):
             self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
         self._show(Page())
@@ -186,6 +184,8 @@ class Window(QMainWindow):
 
     def _show(self, page: Page) -> None:
         self.page = page
+        # To make a page and to paint it in one turn of the loop would stall.
+        self.setUpdatesEnabled(not self.isVisible())
         page.commands.add(*app_commands(self), *remote.commands(self))
         page.commands.added.connect(self._menus.start)
         self._menus.start()
@@ -196,6 +196,10 @@ class Window(QMainWindow):
             page.workspace.open_requested.connect(lambda target: page.spawn(self.open(target)))
             self._show_title(page)
         page.take_focus()
+
+    def _finish_page(self) -> None:
+        self.page.commands.fill_menu_bar(self.menuBar(), menu_titles())
+        self.setUpdatesEnabled(True)
 
     def _show_title(self, editor: Editor) -> None:
         title = editor.workspace.document.title

@@ -99,7 +99,7 @@ class _List(QWidget):
             # A list that is in sight would lose its scroll position if it came back short.
             at_once = count if self.isVisible() else max(_AT_ONCE, self._open + 1)
             rows = frame(column(spacing=XS))
-            add_gradually(rows, map(self._row, range(count)), at_once)
+            add_gradually(rows, map(self._row, range(count)), at_once, _AT_ONCE)
             yield rows
 
     def _row(self, index: int) -> QWidget:

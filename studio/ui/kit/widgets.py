@@ -163,14 +163,15 @@ def split(*parts: QWidget, sizes: Sequence[int] = (), vertical: bool = False) ->
     return splitter
 
 
-def add_gradually(owner: QWidget, parts: Iterator[QWidget], at_once: int) -> None:
+def add_gradually(owner: QWidget, parts: Iterator[QWidget], first: int, then: int) -> None:
     """Add to a widget's layout a few parts in each frame, since making many would stall."""
     layout = owner.layout()
     assert layout
-    for part in (made := list(islice(parts, at_once))):
+    for part in (made := list(islice(parts, first))):
         layout.addWidget(part)
-    if len(made) == at_once:
-        QTimer.singleShot(0, owner, partial(add_gradually, owner, parts, at_once))
+    if len(made) == first:
+        # With no delay it would be a posted call, which goes before input and painting.
+        QTimer.singleShot(1, owner, partial(add_gradually, owner, parts, then, then))
 
 
 def scrolling(content: QWidget | None = None) -> QScrollArea:

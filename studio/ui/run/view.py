@@ -215,7 +215,12 @@ class Panel(QWidget):
     def refresh(self) -> None:
         raise NotImplementedError
 
+    def build(self) -> None:
+        """A panel that is seldom shown makes its layout here, so that a document opens sooner."""
+
     def showEvent(self, event: QShowEvent) -> None:
+        if not self.layout():
+            self.build()
         self.follow()
 
     def follow(self) -> None:

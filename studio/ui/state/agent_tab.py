@@ -20,6 +20,7 @@ class AgentTab(Panel):
     def __init__(self, shell: Shell, view: RunView) -> None:
         super().__init__(shell, view)
         self.subtitle = ElidedLabel("", "hint")
+        self.subtitle.setParent(self)
 
     def add_tab(self, title: str, order: int) -> None:
         right = self.shell.right

@@ -34,6 +34,8 @@ class FilesPanel(AgentTab):
         self._old: Files = {}
         self._new: Files = {}
         self._changes: dict[str, Change] = {}
+
+    def build(self) -> None:
         self._search = QLineEdit(placeholderText=tr("Find a file"), clearButtonEnabled=True)
         self._search.setAccessibleName(tr("Find a file"))
         self._search.textChanged.connect(self._fill_tree)

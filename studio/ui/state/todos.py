@@ -62,6 +62,8 @@ class TodosPanel(AgentTab):
     def __init__(self, shell: Shell, view: RunView) -> None:
         super().__init__(shell, view)
         self._todos = lru_cache(16)(todos_in)
+
+    def build(self) -> None:
         self.feed = Feed(tr("Todos"))
         self._empty = EmptyState("list-checks", tr("The agent has no todos at this step."))
         head = row(self.subtitle)

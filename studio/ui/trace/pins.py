@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -72,7 +72,8 @@ class Pins(QObject):
             await self.put(self._result_of(span))
 
     async def ask_tool(self, tool: str) -> bool:
-        return await self._ask({made.tool_name(tool, self._shape): self._last_call(tool)})
+        name = made.tool_name(tool, made.tools_of(self._shape))
+        return await self._ask({name: partial(self._last_call, tool)})
 
     @property
     def _shape(self) -> GraphInfo | None:
@@ -123,20 +124,23 @@ class Pins(QObject):
         """The tools and the node of the chosen card come first."""
         project, shape = self._workspace.project, self._shape
         chosen = self._workspace.selected_paths()
-        targets: dict[str, Span | None] = {}
+        targets: dict[str, Callable[[], Span | None]] = {}
+        known = made.tools_of(shape)
         for card, node in sorted(_cards(project), key=lambda c: c[0] not in chosen):
             for tool in (tool for row in _tool_rows(node) for tool in row):
-                targets.setdefault(made.tool_name(tool, shape), self._last_call(tool))
+                targets.setdefault(made.tool_name(tool, known), partial(self._last_call, tool))
             if node.settings.get("role") not in (Role.SUBAGENT, Role.ENTRYPOINT):
                 for place in places_of(project, card):
-                    targets[made.node_name(place, shape)] = self._last_run(card)
+                    targets[made.node_name(place, shape)] = partial(self._last_run, card)
         for tool in project.resources("tools"):
-            targets.setdefault(made.tool_name(tool, shape), self._last_call(tool))
+            targets.setdefault(made.tool_name(tool, known), partial(self._last_call, tool))
         await self._ask(targets)
 
-    async def _ask(self, targets: dict[str, Span | None]) -> bool:
+    async def _ask(self, targets: dict[str, Callable[[], Span | None]]) -> bool:
+        """Each target comes with the way to find its last result."""
+
         def suggest(name: str) -> Pin | None:
-            path, span = Pin(name, "off").path, targets.get(name)
+            path, span = Pin(name, "off").path, targets[name]() if name in targets else None
             own = next((pin for pin in self.shown if pin.path == path), None)
             return own or (self._result_of(span) if span else None)
 

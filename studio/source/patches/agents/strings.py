@@ -11,6 +11,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate, repeat
 from typing import NamedTuple
 
 from studio.model.syntax import parse_expression
@@ -44,13 +45,8 @@ class _Quoting(NamedTuple):
         return unit if unit.isprintable() and unit != "\\" else repr(unit)[1:-1]
 
 
-class _Atom(NamedTuple):
-    """A unit, and where it is spelled."""
-
-    unit: str
-    start: int
-    end: int
-    quoting: _Quoting
+_Atom = tuple[str, int, int, _Quoting]
+"""A unit, and where its spelling starts and ends. A long prompt has too many for named tuples."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +84,7 @@ class StringLiteral:
 
     @property
     def _units(self) -> list[str]:
-        units = [atom.unit for atom in _atoms(self._source)]
+        units = [atom[0] for atom in _atoms(self._source)]
         if self.format_keys is None:
             return units
         found = re.findall(f"{_BRACES}|.", "".join(units), re.DOTALL)
@@ -97,7 +93,8 @@ class StringLiteral:
     def _stored(self, text: str, more: Collection[str]) -> list[str]:
         is_filled = self.format_keys is not None or isinstance(self.place.node, ast.JoinedStr)
         known = sorted({*self.placeholders, *more}) if is_filled else []
-        units = re.findall("|".join([*map(re.escape, known), "."]), text, re.DOTALL)
+        pattern = "|".join([*map(re.escape, known), "."])
+        units = re.findall(pattern, text, re.DOTALL) if known else list(text)
         if self.format_keys is None:
             return units
         return list("".join(unit * 2 if unit in ("{", "}") else unit for unit in units))
@@ -113,16 +110,15 @@ class StringLiteral:
         source = self._source
         if not (atoms := _atoms(source)):
             return self._rewritten(units)
-        old = [atom.unit for atom in atoms]
+        old = [atom[0] for atom in atoms]
         head = _alike(old, units)
         tail = _alike(old[head:][::-1], units[head:][::-1])
         gone = atoms[head : len(atoms) - tail]
         if gone:
-            start, end, quoting = gone[0].start, gone[-1].end, gone[0].quoting
+            (_, start, _, quoting), (_, _, end, _) = gone[0], gone[-1]
         else:
-            beside = atoms[max(head - 1, 0)]
-            start = end = beside.end if head else beside.start
-            quoting = beside.quoting
+            _, before, after, quoting = atoms[max(head - 1, 0)]
+            start = end = after if head else before
         middle = "".join(map(quoting.spell, units[head : len(units) - tail]))
         if len(quoting.quote) == 1 and "\n" in source and "\\\n" not in source:
             # It is written as one string to a line, so a long addition is broken up likewise.
@@ -135,7 +131,7 @@ class StringLiteral:
 
 @lru_cache(16)  # A page of the inspector asks many times, and a prompt may be long.
 def _atoms(source: str) -> tuple[_Atom, ...]:
-    return tuple(atom for atom in _read_atoms(source) if atom.unit)
+    return tuple(atom for atom in _read_atoms(source) if atom[0])
 
 
 def _read_atoms(source: str) -> Iterator[_Atom]:
@@ -143,13 +139,16 @@ def _read_atoms(source: str) -> Iterator[_Atom]:
         quoting = _Quoting(*token.group(1, 2))
         sorts = [_ESCAPE] * ("r" not in quoting.prefix.lower()) + [_BRACES] * quoting.is_formatted
         pattern = re.compile("|".join([*sorts, "."]), re.DOTALL)
-        for found in pattern.finditer(source, *token.span(3)):
-            unit = found[0]
-            if unit in ("{{", "}}"):
-                unit = unit[0]
-            elif len(unit) > 1 and unit[0] == "\\":
-                unit = ast.literal_eval(f'"{unit}"')
-            yield _Atom(unit, *found.span(), quoting)
+        spelt = pattern.findall(source, *token.span(3))
+        units = {each: _unit(each) for each in set(spelt)}
+        edges = list(accumulate(map(len, spelt), initial=token.start(3)))
+        yield from zip(map(units.__getitem__, spelt), edges, edges[1:], repeat(quoting))
+
+
+def _unit(spelt: str) -> str:
+    if spelt in ("{{", "}}"):
+        return spelt[0]
+    return ast.literal_eval(f'"{spelt}"') if len(spelt) > 1 and spelt[0] == "\\" else spelt
 
 
 def _alike(old: list[str], new: list[str]) -> int:

@@ -6,6 +6,7 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import takewhile
 
 from studio.source.reader.agent_parts.lists import any_of
@@ -115,8 +116,11 @@ def _calls(
     """
     if function is None or depth > _DEPTH:
         return
+    goes_by_name = sign and not _has(function.scope.file.text, sign)
+    if goes_by_name and not _MAY_RUN.search(function.place.text):
+        return
     calls = [node for node in ast.walk(function.node) if isinstance(node, ast.Call)]
-    if sign and not sign.search(function.scope.file.text):
+    if goes_by_name:
         calls = [x for x in calls if _MAY_RUN.search(function.scope.place(x.func).text)]
     if not calls:
         return
@@ -129,6 +133,11 @@ def _calls(
             inner = _helper(scope, call)
             if inner and not inner.marks and inner.node is not function.node:
                 yield from _calls(inner, sign, depth + 1)
+
+
+@lru_cache(32)  # It is asked for each tool in the file.
+def _has(text: str, sign: re.Pattern[str]) -> bool:
+    return bool(sign.search(text))
 
 
 def _helper(scope: Scope, call: ast.Call) -> Function | None:

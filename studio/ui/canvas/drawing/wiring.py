@@ -14,7 +14,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFontMetricsF, QPainterPath, QTransform
 
 from studio.model.agents import Role, is_called
-from studio.model.cards import FAN, HEADER, Flow, caller_height
+from studio.model.cards import FAN, HEADER, Flow, caller_heights
 from studio.model.records import EdgeKind, Point
 from studio.ui.canvas.drawing import routing
 from studio.ui.canvas.drawing.geometry import Box, Grid, crosses
@@ -265,7 +265,7 @@ def _pin(wire: Wire) -> bool:
     if (a.left - b.right if is_back else b.left - a.right) < 30:
         return False
     if is_called(target):
-        heights = caller_height(source, target.name), b.height / 2
+        heights = caller_heights(source, [target.name])[target.name], b.height / 2
     else:
         # The two ways pass above and below the place of a card's breakpoint.
         heights = (HEADER - 11,) * 2 if is_back else (18, 18)

@@ -258,7 +258,7 @@ class CodeEditor(QPlainTextEdit):
             self.margin.setGeometry(inner.left(), inner.top(), width, inner.height())
         if self._lines:
             fewest, most = self._lines
-            needed = round(self.document().size().height()) + self._is_block
+            needed = self._count_lines(most + 1) + self._is_block
             # A bar on a box that can still grow would wrap the text, and come and go forever.
             bars = Qt.ScrollBarPolicy
             policy = bars.ScrollBarAsNeeded if needed > most else bars.ScrollBarAlwaysOff
@@ -266,6 +266,14 @@ class CodeEditor(QPlainTextEdit):
                 self.setVerticalScrollBarPolicy(policy)
             count = max(fewest, min(most, needed))
             self.setFixedHeight(math.ceil(count * (metrics.lineSpacing() + 0.7)) + self.padding)
+
+    def _count_lines(self, enough: int) -> int:
+        """Qt's own count has one line for a paragraph that it has not wrapped at this width."""
+        count, block = 0, self.document().firstBlock()
+        while block.isValid() and count < enough:
+            self.blockBoundingRect(block)  # This wraps it.
+            count, block = count + block.lineCount(), block.next()
+        return count
 
     def _decorate(self) -> None:
         marks = []

@@ -30,7 +30,6 @@ from studio.ui.values.fields import UNSET, TextField
 from studio.ui.values.shapes import opening
 
 _LONGEST_DESCRIPTION = 3000
-_AT_ONCE = 2
 
 
 class ApprovalCards(QWidget):
@@ -44,7 +43,7 @@ class ApprovalCards(QWidget):
         self._approval, self._answer = approval, answer
         self.cards: list[CallCard] = []
         self.setLayout(column())
-        add_gradually(self, self._parts(agent, task), _AT_ONCE)
+        add_gradually(self, self._parts(agent, task), first=2, then=1)
 
     def _parts(self, agent: str, task: str) -> Iterator[QWidget]:
         calls = self._approval.calls
