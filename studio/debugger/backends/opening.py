@@ -12,7 +12,6 @@ from studio.debugger.backends.remote.connection import RemoteConnection
 from studio.debugger.backends.remote.database import DatabaseBackend
 from studio.debugger.backends.remote.server import ServerBackend
 from studio.debugger.backends.remote.target import RemoteTarget
-from studio.debugger.backends.shared_run import SharedRunBackend
 from studio.debugger.program import Program
 from studio.target import DataFolder, Target
 
@@ -24,6 +23,9 @@ def open_backend(target: Target, program: Callable[[], Program] | None = None) -
     if isinstance(target, DataFolder):
         return DataFolderBackend(target)
     if target.is_shared_run:
+        # It leads to the model, which reading any other thread does not need.
+        from studio.debugger.backends.shared_run import SharedRunBackend
+
         return SharedRunBackend(target)
     return LocalBackend(target, program or (lambda: Program(target)), spare=False)
 

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
+from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import S, color, draw_glyph, font, icon
 from studio.ui.kit.widgets import ModelIndex, draw_text, draw_tile, tip
 
@@ -109,6 +110,18 @@ class SearchBox(QLineEdit):
             event.accept()
         else:
             super().keyPressEvent(event)
+
+
+def filter_field(placeholder: str) -> QLineEdit:
+    """Qt's own clear button would load every image plugin while the window starts."""
+    field = QLineEdit(placeholderText=placeholder)
+    field.setAccessibleName(placeholder)
+    clear = field.addAction(icon("x", "muted"), QLineEdit.ActionPosition.TrailingPosition)
+    clear.setText(tr("Clear"))
+    clear.setVisible(False)
+    clear.triggered.connect(field.clear)
+    field.textChanged.connect(lambda text: clear.setVisible(bool(text)))
+    return field
 
 
 def draw_selection(painter: QPainter, option: QStyleOptionViewItem) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTabBar
+from PySide6.QtWidgets import QPlainTextEdit, QTabBar
 
 from studio.debugger.summaries import agent_state
 from studio.debugger.summaries.agent_state import FILES, Change, Contents, Files
@@ -12,6 +12,7 @@ from studio.debugger.threads.steps import Step
 from studio.debugger.threads.values import Value
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.i18n import tr
+from studio.ui.kit.lists import filter_field
 from studio.ui.kit.theme import XS, M, S, mono_font
 from studio.ui.kit.widgets import ElidedLabel, EmptyState, button, column, frame, row, split, styled
 from studio.ui.run.view import RunView
@@ -36,8 +37,7 @@ class FilesPanel(AgentTab):
         self._changes: dict[str, Change] = {}
 
     def build(self) -> None:
-        self._search = QLineEdit(placeholderText=tr("Find a file"), clearButtonEnabled=True)
-        self._search.setAccessibleName(tr("Find a file"))
+        self._search = filter_field(tr("Find a file"))
         self._search.textChanged.connect(self._fill_tree)
         self.tree = FileTree()
         self.tree.picked.connect(self._show_file)

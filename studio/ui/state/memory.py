@@ -26,6 +26,7 @@ from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.paging import Pager
 from studio.ui.kit.feed.rows import Block, Caption, CardRow, Row, RowAction
 from studio.ui.kit.i18n import tr, translated
+from studio.ui.kit.lists import filter_field
 from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import EmptyState, button, column, label, row
 from studio.ui.run import consent
@@ -46,8 +47,7 @@ class MemoryPanel(QWidget):
         self._reading = self._stale = False
         self._pager = Pager(self, self.reload)
         self.feed = Feed(tr("Memories"))
-        self._search = QLineEdit(placeholderText=tr("Search memories"), clearButtonEnabled=True)
-        self._search.setAccessibleName(tr("Search memories"))
+        self._search = filter_field(tr("Search memories"))
         self._typing = QTimer(self, singleShot=True, interval=200)
         self._typing.timeout.connect(self.reload)
         self._search.textChanged.connect(lambda: self._typing.start())

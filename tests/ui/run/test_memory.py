@@ -1,3 +1,8 @@
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit, QToolButton
+
+from tests.support.window import LEFT
+
 PROGRAM = """
     class State(TypedDict, total=False):
         known: list
@@ -47,6 +52,10 @@ def test_the_store_is_browsed_and_edited(ui, run):
     shown("honey", "tea")
     ui.fill("Search memories", "hon")
     shown("honey")
+    (clear,) = run.parts.memory.findChild(QLineEdit).findChildren(QToolButton)
+    QTest.mouseClick(clear, LEFT)
+    shown("honey", "tea")
+    assert not clear.isVisible()
 
 
 def test_a_graphs_own_store_is_shown_and_edited(ui, run):
