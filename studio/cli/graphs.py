@@ -31,6 +31,7 @@ from studio.documents.read_only.codeless import open_remote
 from studio.model.kinds import load_kinds
 from studio.model.kinds.routes import route_text
 from studio.notebooks.cells import cell_line, line_name
+from studio.source.remembering import files_unchanged
 from studio.target import DataFolder, Target
 
 
@@ -40,6 +41,7 @@ def _open_graph(text: str, graph: str | None = None) -> Document:
     return open_target(target)
 
 
+@files_unchanged()
 def check(target: TargetText, graph: GraphName = None, as_json: AsJson = False) -> int:
     """List problems. Exit 1 if one is an error."""
     document = _open_graph(target, graph)
@@ -58,6 +60,7 @@ def check(target: TargetText, graph: GraphName = None, as_json: AsJson = False) 
     return int(any(problem.severity == "error" for problem in problems))
 
 
+@files_unchanged()
 def graphs(target: TargetText, as_json: AsJson = False) -> None:
     """List the graphs of a folder or file, and mark the one that is used when none is named."""
     try:

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from studio.source.reader import reading
 from tests.support.cli import sgstudio
 from tests.support.debugger import write_program
 
@@ -70,7 +71,7 @@ def test_checking_a_drawn_project_imports_no_reader_and_no_other_command(tmp_pat
     (tmp_path / "graph.toml").write_text(DRAWN)
     modules = imported_by("check", tmp_path)
     assert "studio.checks" in modules
-    assert not modules & {"studio.source", "studio.evals", "studio.cli.runs"}
+    assert not modules & {"studio.source.reader", "studio.evals", "studio.cli.runs"}
 
 
 FIRST_FRAME = """
@@ -90,6 +91,15 @@ def test_a_drawn_project_is_shown_before_other_features_are_imported(tmp_path, m
     assert "studio.ui.app.editor" in modules
     later = {"studio.source.reader", "studio.evals", "studio.compiler.package"}
     assert not modules & {*later, "studio.cli.app", "filelock", "langgraph"}
+
+
+def test_a_check_searches_a_file_once_and_the_next_check_anew(tmp_path, monkeypatch):
+    file = write_program(tmp_path, 'graph = chain("a").compile()')
+    searched, stock = [], reading.discover
+    monkeypatch.setattr(reading, "discover", lambda *given: searched.append(1) or stock(*given))
+    assert (sgstudio("check", tmp_path).status, len(searched)) == (0, 1)
+    file.write_text(file.read_text() + '\nother = chain("b").compile()\n')
+    assert "other" in sgstudio("check", tmp_path).err
 
 
 def test_cases_of_a_project_that_does_not_compile_fail_with_status_1(tmp_path):

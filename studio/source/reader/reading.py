@@ -37,6 +37,7 @@ from studio.source.reader.outcomes import Outcomes
 from studio.source.reader.prebuilt import PrebuiltDrawer
 from studio.source.reader.scope import Condition
 from studio.source.reader.values import BuilderCall, Compiled, PlacedValue, constant_of
+from studio.source.remembering import remembered
 from studio.source.text import Place, SourceFile
 from studio.target import Target, is_notebook
 
@@ -111,9 +112,10 @@ class Reading:
 
 def found_in(target: Target) -> tuple[list[FoundGraph], list[FoundGraph]]:
     """The file's main graphs, and its other ones."""
-    main, others = _discovered(replace(target, entry=""), {})
+    key = target.file, target.folder, target.import_paths
+    main, others = remembered(key, partial(_discovered, replace(target, entry=""), {}))
     older = older_graphs(target.file) if is_notebook(target.file) else []
-    return main, [*others, *map(FoundGraph, older)]
+    return [*main], [*others, *map(FoundGraph, older)]
 
 
 def _discovered(target: Target, texts: Texts) -> tuple[list[FoundGraph], list[FoundGraph]]:

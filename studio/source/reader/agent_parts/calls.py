@@ -122,7 +122,7 @@ def _calls(
     calls = [node for node in ast.walk(function.node) if isinstance(node, ast.Call)]
     if goes_by_name:
         calls = [x for x in calls if _MAY_RUN.search(function.scope.place(x.func).text)]
-    if not calls:
+    if all(function.scope.place(x.func).text == "state.get" for x in calls):
         return
     with function.scope.reader.within(while_running()):
         scope = entered(function, Arguments(open=True))
