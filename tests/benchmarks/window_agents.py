@@ -110,12 +110,12 @@ class AgentBench(Bench):
     def notebook(self, size):
         self._input = "{} cells", 5 * size
         self.open_timed("Open a notebook", book := shop.write_book(self.file.parent, size))
+        with self.timing("Load it and step"):
+            self.do(self.parts.runs.run({}, "pause"))
         saved = book.read_text().replace("step_0", "first")
         with self.timing("Follow a save in Jupyter"):
             book.write_text(saved)
             self.wait(lambda: self.ui.workspace.project.root.node("first"))
-        with self.timing("Load it and step"):
-            self.do(self.parts.runs.run({}, "pause"))
 
     def recorded(self, size):
         self._input, folder = ("{} runs", 5 * size), self.file.parent
