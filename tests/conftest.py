@@ -44,6 +44,7 @@ if sys.platform == "linux" and not os.environ.get("SGSTUDIO_COLD"):
 THREAD_GRACE_SECONDS = 3
 LASTING_THREADS = (
     "(_enqueue_output)",  # jedi reads from its one helper process until the program ends
+    "pytest_timeout",  # on Windows, a thread keeps the time of each test
 )
 _fixture_scopes = {}
 

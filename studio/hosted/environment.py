@@ -19,6 +19,9 @@ _QUOTED_OR_ASSIGNED = re.compile(
     r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.|((?:^|[;&|(\n])\s*(?:(?:env|export|\w+=[^\s'"]*) +)*"""
     r"PYTHONPATH=)(?=[^\s;&|])"
 )
+_QUOTED_OR_SET = re.compile(
+    r'((?:^|[&|(])\s*set +)(?:"(PYTHONPATH=[^"]*")|PYTHONPATH=)|"[^"]*"|\^.', re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -52,8 +55,19 @@ class Settings:
 
 def recorded_line(line: str) -> str:
     """A POSIX shell's line, with our folder in each `PYTHONPATH` that it sets."""
-    ours = shlex.quote(_STARTUP) + os.pathsep
+    ours = shlex.quote(_STARTUP + os.pathsep)
     return _QUOTED_OR_ASSIGNED.sub(lambda found: found[0] + (ours if found[1] else ""), line)
+
+
+def recorded_cmd_line(line: str) -> str:
+    """The same for a line of the Windows shell."""
+
+    def add(found: re.Match[str]) -> str:
+        if found[2]:
+            return found[1] + '"' + found[2].replace("=", f"={_STARTUP};", 1)
+        return found[0] + (re.sub(r"[&^()]", r"^\g<0>", _STARTUP) + ";" if found[1] else "")
+
+    return _QUOTED_OR_SET.sub(add, line)
 
 
 def recorded_command(command: list[str]) -> list[str]:

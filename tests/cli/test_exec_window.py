@@ -1,5 +1,6 @@
 """`sgstudio exec --window`, with the window in a process of its own."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -10,12 +11,20 @@ from pathlib import Path
 import psutil
 import pytest
 
+from studio.cli.programs import window
 from studio.debugger.threads.history import History
 from studio.target import DataFolder
 from tests.support.cli import sgstudio
 
 PROGRAM = Path(__file__).parents[1] / "programs" / "attached.py"
 EXEC = [sys.executable, "-m", "studio.cli", "exec", "--window"]
+
+
+def kill_window(folder):
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error, OSError):
+            if Path(process.cwd()) == folder and "attend" in process.cmdline()[-1]:
+                process.kill()
 
 
 @pytest.mark.parametrize("option", [["--break", "price"], ["--keep-alive", "exit"]])
@@ -44,6 +53,23 @@ def test_the_command_does_not_start_if_the_window_cannot(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+HOLDS_ITS_STREAMS = r"""
+import os, time
+os.write(1, b"A warning.\n\0here")
+while not os.path.exists("done"):
+    time.sleep(0.01)
+"""
+
+
+def test_the_command_starts_although_the_windows_streams_stay_open(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(window, "_WINDOW", HOLDS_ITS_STREAMS)
+    try:
+        assert window.open_window(["app"], [], None, None, None) == "here"
+    finally:
+        (tmp_path / "done").touch()
+
+
 def test_a_paused_run_goes_on_when_the_window_is_killed(tmp_path, tmp_path_factory):
     command = [*EXEC, "--break", "price", "--", sys.executable, PROGRAM]
     temporary = tmp_path_factory.mktemp("t")
@@ -64,9 +90,7 @@ def test_a_paused_run_goes_on_when_the_window_is_killed(tmp_path, tmp_path_facto
                 time.sleep(0.05)
             assert [info.status for info in history.threads()] == ["paused"]
         finally:
-            for process in psutil.process_iter(["cwd", "cmdline"]):
-                if process.info["cwd"] == str(tmp_path) and "attend" in process.info["cmdline"][-1]:
-                    process.kill()
+            kill_window(tmp_path)
         out, err = program.communicate()
     history.close()
     assert (program.returncode, json.loads(out), err) == (0, ["one", 8], "")

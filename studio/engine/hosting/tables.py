@@ -8,6 +8,9 @@ import sys
 
 from ...protocol import database
 
+if sys.platform == "win32":
+    import _winapi
+
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS hosted (
     thread TEXT PRIMARY KEY, own_id TEXT NOT NULL, name TEXT NOT NULL, folder TEXT NOT NULL,
@@ -49,9 +52,14 @@ _PRUNABLE = """
 
 
 def is_alive(process: int) -> bool:
-    if not process or sys.platform == "win32":  # There, the call below would end it.
-        return process == os.getpid()
+    if not process:
+        return False
     try:
+        if sys.platform == "win32":  # There, `kill` would end it.
+            handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, process)
+            state = _winapi.WaitForSingleObject(handle, 0)
+            _winapi.CloseHandle(handle)
+            return state == _winapi.WAIT_TIMEOUT
         os.kill(process, 0)
     except OSError as error:
         return isinstance(error, PermissionError)

@@ -1,21 +1,20 @@
 """File > Debug a command, in the real window and on a real program."""
 
-import shlex
 import sys
 from decimal import Decimal
 from pathlib import Path
 
-import pytest
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from studio.cli.finding import find_step
+from studio.cli.text import command_line
 from studio.debugger import breakpoints
 from studio.protocol.requests import Breakpoint
 from studio.target import DataFolder
 from studio.ui.kit.preferences import recall
 from tests.support.running import Running
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the commands are for sh")
+APP = command_line([sys.executable, "app.py"])
 
 PROGRAM = """\
 import asyncio
@@ -70,7 +69,7 @@ def test_a_command_is_paused_stepped_forked_and_left_to_run_on(ui, tmp_path, mon
     point = Breakpoint("before", ("add",), "state['n'] > 10")
     breakpoints.save(DataFolder.at(tmp_path / ".sgstudio"), [point])
     ui.start()
-    debug(ui, line := f"{shlex.quote(sys.executable)} app.py", tmp_path)
+    debug(ui, APP, tmp_path)
     run = Running(ui)
     editor = ui.until(lambda: ui.editor)
     ui.until(lambda: run.session.paused, timeout=60)
@@ -104,7 +103,7 @@ def test_a_command_is_paused_stepped_forked_and_left_to_run_on(ui, tmp_path, mon
     ui.click("Leave it running", ui.dialog())
     ui.until(lambda: command.status is not None)
     assert command.status == 0 and (tmp_path / "finished").exists()
-    assert (recall("command/line", ""), Path(recall("command/folder", ""))) == (line, tmp_path)
+    assert (recall("command/line", ""), Path(recall("command/folder", ""))) == (APP, tmp_path)
 
 
 TILL = """\
@@ -139,7 +138,8 @@ def test_an_edited_fork_is_kept_beside_the_programs_own_run(ui, tmp_path, monkey
     folder = DataFolder.at(tmp_path / ".sgstudio")
     breakpoints.save(folder, [Breakpoint("before", ("bill",))])
     ui.start()
-    debug(ui, f"{shlex.quote(sys.executable)} app.py", tmp_path)
+    sets_path = "set PYTHONPATH=.&&" if sys.platform == "win32" else "PYTHONPATH=."
+    debug(ui, f"{sets_path} {APP}", tmp_path)
     run = Running(ui)
     ui.until(lambda: ui.editor and run.session.paused, timeout=60)
     ui.activate(ui.window)
@@ -177,12 +177,13 @@ def test_an_edited_fork_is_kept_beside_the_programs_own_run(ui, tmp_path, monkey
 
 
 def test_a_command_can_be_stopped_and_a_key_in_it_is_not_remembered(ui, tmp_path):
+    (tmp_path / "app.py").write_text("import time\nprint('started')\ntime.sleep(100)")
     ui.start()
-    dialog = debug(ui, "sleep 100", tmp_path / "nowhere")
+    dialog = debug(ui, APP, tmp_path / "nowhere")
     assert "There is no folder" in ui.until(lambda: dialog.error)
     dialog.reject()
     ui.settle()
-    debug(ui, "MY_API_KEY=k7Qx91mZp40vTb83 true; echo started; sleep 100", tmp_path)
+    debug(ui, f"{APP} MY_API_KEY=k7Qx91mZp40vTb83 && echo ended", tmp_path)
     run = Running(ui)
     ui.until(lambda: ui.editor and "\nstarted" in run.parts.console.text.toPlainText())
     assert recall("command/line", "") == ""

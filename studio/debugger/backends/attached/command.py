@@ -15,7 +15,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.hosted.environment import recorded_line
+from studio.hosted.environment import recorded_cmd_line, recorded_line
 
 _POLL_SECONDS = 0.1
 _GRACE = 3
@@ -30,7 +30,7 @@ class ShellCommand:
         try:
             with file.open("ab") as output:
                 self._process = subprocess.Popen(
-                    line if sys.platform == "win32" else recorded_line(line),
+                    recorded_cmd_line(line) if sys.platform == "win32" else recorded_line(line),
                     shell=True,
                     cwd=folder,
                     env={"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8", **env},

@@ -11,8 +11,9 @@ assert sys.platform == "win32"
 
 import _winapi  # noqa: E402
 
-_OWNER_ONLY = "D:P(A;;GA;;;OW)"
-"""By default, everyone could open a pipe to read it."""
+_OWNER_ONLY = "O:{user}D:P(A;;GA;;;{user})"
+"""By default, everyone could open a pipe to read it, and its owner might be a group."""
+_OWN_TOKEN, _TOKEN_USER = wintypes.HANDLE(-4), 1
 _REJECT_REMOTE_CLIENTS, _BUFFER = 0x8, 8192
 
 
@@ -24,11 +25,25 @@ class _SecurityAttributes(ctypes.Structure):
     )
 
 
+def _user() -> str:
+    """The security identifier of the user who runs this process."""
+    api, text, size = ctypes.windll.advapi32, wintypes.LPWSTR(), wintypes.DWORD()
+    user = (wintypes.LPVOID * 32)()  # It begins with a pointer to the identifier.
+    if not (
+        api.GetTokenInformation(
+            _OWN_TOKEN, _TOKEN_USER, user, ctypes.sizeof(user), ctypes.byref(size)
+        )
+        and api.ConvertSidToStringSidW(wintypes.LPVOID(user[0]), ctypes.byref(text))
+    ):
+        raise ctypes.WinError()
+    return str(text.value)
+
+
 class OwnerPipeListener(connection.PipeListener):  # type: ignore[name-defined, misc]
     def __init__(self, address: str) -> None:
         descriptor = wintypes.LPVOID()
         parse = ctypes.windll.advapi32.ConvertStringSecurityDescriptorToSecurityDescriptorW
-        if not parse(_OWNER_ONLY, 1, ctypes.byref(descriptor), None):
+        if not parse(_OWNER_ONLY.format(user=_user()), 1, ctypes.byref(descriptor), None):
             raise ctypes.WinError()
         self._security = _SecurityAttributes(ctypes.sizeof(_SecurityAttributes), descriptor, False)
         super().__init__(address)
