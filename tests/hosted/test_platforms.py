@@ -1,5 +1,6 @@
 """What `exec` does in one way on Windows, and in another elsewhere."""
 
+import os
 import subprocess
 import sys
 from multiprocessing.connection import Client
@@ -9,6 +10,7 @@ import pytest
 from studio.debugger.backends.attached.listening import PrivateListener
 from studio.engine.hosting.tables import is_alive
 from studio.hosted import environment
+from studio.hosted.attached.connecting import connect
 
 
 def test_another_process_is_known_to_be_running():
@@ -29,6 +31,21 @@ def test_another_process_is_known_to_be_running():
 def test_a_line_for_cmd_keeps_our_folder_in_its_path(line, recorded, monkeypatch):
     monkeypatch.setattr(environment, "_STARTUP", r"C:\R&D")
     assert environment.recorded_cmd_line(line) == (recorded or line)
+
+
+def test_a_program_listens_to_no_other_users_window(monkeypatch):
+    listener = PrivateListener([].append)
+    try:
+        connect(listener.address).close()
+        if sys.platform == "win32":
+            monkeypatch.setattr("studio.hosted.owner_pipe._user", lambda: "S-1-5-21-1-2-3-4")
+        else:
+            monkeypatch.setattr(os, "geteuid", lambda: os.getuid() + 1)
+        with pytest.raises(PermissionError, match="Another user"):
+            connect(listener.address)
+    finally:
+        monkeypatch.undo()
+        listener.close()
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="elsewhere it is a socket")

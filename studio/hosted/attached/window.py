@@ -11,7 +11,6 @@ import threading
 from collections import OrderedDict
 from concurrent.futures import Future
 from dataclasses import replace
-from multiprocessing.connection import Client
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +30,7 @@ from ...protocol.events import RunEnded
 from ...protocol.requests import Envelope, Refusal, Reply
 from ...protocol.wire import Message
 from ..report import say
+from .connecting import connect
 from .thread import AttachedThread
 
 if sys.platform != "win32":
@@ -127,7 +127,7 @@ class Window(Follower):
 
     def _connect(self) -> None:
         try:
-            self._connection = Client(self._address)
+            self._connection = connect(self._address)
             self._channel = Channel(self._connection, self._receive)
             self._channel.start()
         except Exception:  # The window has been closed.

@@ -16,7 +16,7 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.protocol.attached import Connection
 
 if sys.platform == "win32":
-    from studio.debugger.backends.attached.owner_pipe import OwnerPipeListener
+    from studio.hosted.owner_pipe import OwnerPipeListener
 else:
     from studio.protocol.attached import clear_abandoned, lock_folder
 

@@ -14,7 +14,9 @@ import _winapi  # noqa: E402
 _OWNER_ONLY = "O:{user}D:P(A;;GA;;;{user})"
 """By default, everyone could open a pipe to read it, and its owner might be a group."""
 _OWN_TOKEN, _TOKEN_USER = wintypes.HANDLE(-4), 1
+_KERNEL_OBJECT, _OWNER = 6, 1
 _REJECT_REMOTE_CLIENTS, _BUFFER = 0x8, 8192
+_api = ctypes.WinDLL("advapi32")
 
 
 class _SecurityAttributes(ctypes.Structure):
@@ -25,24 +27,35 @@ class _SecurityAttributes(ctypes.Structure):
     )
 
 
-def _user() -> str:
-    """The security identifier of the user who runs this process."""
-    api, text, size = ctypes.windll.advapi32, wintypes.LPWSTR(), wintypes.DWORD()
-    user = (wintypes.LPVOID * 32)()  # It begins with a pointer to the identifier.
-    if not (
-        api.GetTokenInformation(
-            _OWN_TOKEN, _TOKEN_USER, user, ctypes.sizeof(user), ctypes.byref(size)
-        )
-        and api.ConvertSidToStringSidW(wintypes.LPVOID(user[0]), ctypes.byref(text))
-    ):
+def _text(identifier: wintypes.LPVOID) -> str:
+    text = wintypes.LPWSTR()
+    if not _api.ConvertSidToStringSidW(identifier, ctypes.byref(text)):
         raise ctypes.WinError()
     return str(text.value)
+
+
+def _user() -> str:
+    """The security identifier of the user who runs this process."""
+    user = (wintypes.LPVOID * 32)()  # It begins with a pointer to the identifier.
+    size = ctypes.byref(wintypes.DWORD())
+    if not _api.GetTokenInformation(_OWN_TOKEN, _TOKEN_USER, user, ctypes.sizeof(user), size):
+        raise ctypes.WinError()
+    return _text(wintypes.LPVOID(user[0]))
+
+
+def is_own(pipe: int) -> bool:
+    """Whether this user made the pipe of which this is a handle."""
+    owner, whole = wintypes.LPVOID(), ctypes.byref(wintypes.LPVOID())
+    failed = _api.GetSecurityInfo(
+        wintypes.HANDLE(pipe), _KERNEL_OBJECT, _OWNER, ctypes.byref(owner), None, None, None, whole
+    )
+    return not failed and _text(owner) == _user()
 
 
 class OwnerPipeListener(connection.PipeListener):  # type: ignore[name-defined, misc]
     def __init__(self, address: str) -> None:
         descriptor = wintypes.LPVOID()
-        parse = ctypes.windll.advapi32.ConvertStringSecurityDescriptorToSecurityDescriptorW
+        parse = _api.ConvertStringSecurityDescriptorToSecurityDescriptorW
         if not parse(_OWNER_ONLY.format(user=_user()), 1, ctypes.byref(descriptor), None):
             raise ctypes.WinError()
         self._security = _SecurityAttributes(ctypes.sizeof(_SecurityAttributes), descriptor, False)
