@@ -7796,6 +7796,10 @@
             <translation>此文本是共用的</translation>
         </message>
         <message>
+            <source>This thread came from a program or a database, so it reads the graph’s store and keeps its own writes out of it.</source>
+            <translation>此会话来自程序或数据库，因此它会读取图的存储，但不会向其中写入。</translation>
+        </message>
+        <message>
             <source>This thread has been deleted. Start a new one.</source>
             <translation>此会话已被删除。请新建一个。</translation>
         </message>
