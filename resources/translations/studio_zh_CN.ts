@@ -4668,6 +4668,10 @@
             <translation>位置，从 0 到 {last}</translation>
         </message>
         <message>
+            <source>PostgreSQL has its own way to compare values in a filter.</source>
+            <translation>PostgreSQL 在过滤时有自己的值比较方式。</translation>
+        </message>
+        <message>
             <source>Press Run. The state appears here, step by step, as it changes.</source>
             <translation>点击“运行”。状态的每一步变化都会显示在这里。</translation>
         </message>

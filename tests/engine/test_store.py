@@ -13,6 +13,7 @@ from langchain_core.embeddings import Embeddings
 from langgraph.store.memory import InMemoryStore
 from langgraph.store.sqlite import SqliteStore
 
+from studio.core.errors import StudioError
 from studio.engine.storage.scratch_store import ScratchStore
 from studio.engine.storage.stores import FileStore
 from studio.engine.storage.vectors import Index
@@ -164,3 +165,55 @@ def test_a_scratch_store_answers_as_if_it_had_written(kind, old, new, wanted, of
         assert scratch.list_namespaces(**paged) == oracle.list_namespaces(**paged)
     for store in (real, oracle) if kind == "database" else ():
         store.close()
+
+
+ODD_VALUES = [(1, 2), {"x": 1}, {1: 2}, {"a"}, b"x", datetime.date(2020, 1, 1), "a", 10, None]
+ODD_FILTERS = [{"v.x": 1}, {"v": [1, 2]}, {"v": "a"}, {"v": {"$eq": 10}}]
+COMPARING = [{"v": {"$gte": "a"}}, {"v": {"$gt": 9}}, {"other": {"$ne": 1}}]
+
+
+def outcomes(store, space, filters):
+    """What a program sees that puts odd values, changes what it has read, and filters."""
+
+    def outcome(call, *args, **options):
+        try:
+            return call(*args, **options)
+        except (TypeError, ValueError) as error:
+            return type(error)
+
+    seen = [outcome(store.put, space, str(n), {"v": v}) for n, v in enumerate(ODD_VALUES)]
+    store.get(space, "1").value["v"]["x"] = "changed, and never put"
+    seen += [(item := store.get(space, str(n))) and item.value for n in range(len(ODD_VALUES))]
+    for wanted in filters:
+        seen.append(sorted(item.key for item in store.search(space, filter=wanted)))
+    return [*seen, store.get(space, "1").updated_at.tzinfo is None]
+
+
+def test_writes_that_are_kept_out_of_sqlite_behave_as_they_would_in_it():
+    with SqliteStore.from_conn_string(":memory:") as real:
+        kept_out = outcomes(ScratchStore(real), ("a",), ODD_FILTERS + COMPARING)
+        assert real.search(()) == []
+        assert kept_out == outcomes(real, ("a",), ODD_FILTERS + COMPARING)
+
+
+def test_writes_that_are_kept_out_of_postgres_behave_as_they_would_in_it(postgres):
+    from langgraph.store.postgres import PostgresStore
+
+    with PostgresStore.from_conn_string(postgres.escaped("postgres")) as real:
+        real.setup()
+        kept_out = outcomes(scratch := ScratchStore(real), ("a",), ODD_FILTERS)
+        with pytest.raises(StudioError, match="own way to compare"):
+            scratch.search(("a",), filter=COMPARING[0])
+        assert real.search(()) == []
+        assert kept_out == outcomes(real, ("a",), ODD_FILTERS)
+
+
+def test_to_change_what_was_read_from_a_store_in_memory_leaves_that_store_alone():
+    real = InMemoryStore()
+    real.put(("a",), "k", {"notes": []})
+    scratch = ScratchStore(real)
+    scratch.search(("a",))[0].value["notes"].append("searched")
+    (value := scratch.get(("a",), "k").value)["notes"].append("got")
+    scratch.put(("a",), "k", value)
+    assert scratch.get(("a",), "k").value == {"notes": ["got"]}
+    assert real.get(("a",), "k").value == {"notes": []}

@@ -277,3 +277,50 @@ def test_a_live_case_reads_the_database_and_its_own_writes_and_leaves_none(tmp_p
     file.with_suffix(".cases.jsonl").write_text("\n".join(lines))
     tested = sgstudio("test", file)
     assert (tested.status, visits(file)) == (0, 1), tested
+
+
+QUEUED = """\
+import queue, sqlite3, threading
+from langgraph.graph import MessagesState, StateGraph
+from langgraph.store.sqlite import SqliteStore
+
+database = sqlite3.connect(f"{__file__}.db", check_same_thread=False, isolation_level=None)
+store = SqliteStore(database)
+store.setup()
+jobs = queue.Queue()
+
+class State(MessagesState):
+    who: str
+    seen: list
+
+def work():
+    while True:
+        store.put(("visits",), jobs.get(), {})
+        jobs.task_done()
+
+worker = threading.Thread(target=work, daemon=True)
+if EAGER:
+    worker.start()
+
+def visit(state, runtime, lock=threading.Lock()):
+    with lock:
+        if not worker.is_alive():
+            worker.start()
+    jobs.put(state["who"])
+    jobs.join()
+    return {"seen": [item.key for item in runtime.store.search(("visits",))]}
+
+graph = StateGraph(State).add_node(visit).set_entry_point("visit").compile(store=store)
+"""
+
+
+@pytest.mark.parametrize("is_eager", [True, False])
+def test_a_queue_worker_writes_for_the_case_that_gave_it_the_job(tmp_path, is_eager):
+    (file := tmp_path / "queued.py").write_text(QUEUED.replace("EAGER", str(is_eager)))
+    cases = [
+        {"name": who, "input": {"who": who}, "expect": [{"key": "seen", "exact": [who]}]}
+        for who in "abc"
+    ]
+    file.with_suffix(".cases.jsonl").write_text("\n".join(map(json.dumps, cases)))
+    tested = sgstudio("test", file)
+    assert (tested.status, visits(file)) == (0, 0), tested

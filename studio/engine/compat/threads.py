@@ -12,6 +12,7 @@ import functools
 import itertools
 import queue
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar
@@ -26,6 +27,8 @@ Values = Mapping[ContextVar[Any], Any]
 
 _FED = "_sgstudio_fed"
 """Of a queue, the moment at which the program itself last put something in."""
+_HANDED = "_sgstudio_handed"
+"""Of a queue, the items that a runner's runs have put in, each with the values of its run."""
 _QUEUES = 8
 """How many of the queues that a worker has taken from are remembered."""
 _moments = itertools.count(1)
@@ -158,6 +161,9 @@ def _install(patches: Patches) -> None:
     for kind, put in ((queue.Queue, "put"), (asyncio.Queue, "put_nowait")):
         patches.wrap(kind, put, _feeding)
         patches.wrap(kind, "get", _taking)
+    # A worker that is waiting already has come past `get`.
+    patches.wrap(queue.Queue, "_put", _handing)
+    patches.wrap(queue.Queue, "_get", _taking_over)
 
 
 def _with_job(stock: Stock, pool: Any, /, *args: Any, **options: Any) -> Any:
@@ -195,3 +201,20 @@ def _taking(stock: Stock, jobs: Any, /, *args: Any, **options: Any) -> Any:
         if not (is_sync_node and claim.is_working()):
             _queues.set((*(each for each in _queues.get()[-_QUEUES:] if each is not jobs), jobs))
     return stock(jobs, *args, **options)
+
+
+def _handing(stock: Stock, jobs: Any, item: Any) -> None:
+    stock(jobs, item)
+    if isinstance(_claim.get(), SoleClaim) and (values := _values()):
+        vars(jobs).setdefault(_HANDED, deque()).append((item, values))
+
+
+def _taking_over(stock: Stock, jobs: Any) -> Any:
+    """In a runner, a worker is the run's whose job it has taken, whoever has started it."""
+    item, handed = stock(jobs), vars(jobs).get(_HANDED)
+    if handed and handed[0][0] is item:
+        values = handed.popleft()[1]
+        if not var_child_runnable_config.get():  # What a node itself takes is a reply.
+            for variable, value in {**values, _queues: (jobs,)}.items():
+                variable.set(value)
+    return item

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
+import copy
+import json
+import sqlite3
 import sys
+import weakref
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 from langgraph.store.base import (
     BaseStore,
@@ -23,6 +28,7 @@ from ...core.text import Text
 from .stores import FileStore
 from .vectors import best_first
 
+T = TypeVar("T")
 Address = tuple[tuple[str, ...], str]
 
 
@@ -31,7 +37,7 @@ class ScratchStore(BaseStore):
 
     def __init__(self, real: BaseStore, reader: BaseStore | None = None) -> None:
         """With a `reader`, the real store is read through that."""
-        self.real, self._reader, self._own = real, reader or real, InMemoryStore()
+        self.real, self._reader, self._own = real, reader or real, _blank_like(real)
         self.supports_ttl, self.ttl_config = real.supports_ttl, real.ttl_config
         self.on_put: Callable[[PutOp], None] = lambda put: None
         self._puts: list[PutOp] = []
@@ -46,18 +52,31 @@ class ScratchStore(BaseStore):
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
         return [
-            self._result(op, [(await store.abatch([x]))[0] for store, x in self._questions(op)])
+            self._result(op, [await self._aanswer(*asked) for asked in self._questions(op)])
             for op in ops
         ]
+
+    async def _aanswer(self, store: BaseStore, op: Op) -> Result:
+        # SQLite's blank store has no async half.
+        return (store.batch([op]) if store is self._own else await store.abatch([op]))[0]
+
+    def _put(self, op: PutOp) -> None:
+        value: Any = None if op.value is None else dict(op.value)
+        if _is_a(self.real, "BasePostgresStore"):
+            value = json.loads(json.dumps(value))
+        put = op._replace(value=value if self._is_oldest_first else _copied(value))
+        self._own.batch([put])  # It comes first, since it may refuse the value.
+        self._puts.append(put)
+        self._written.pop(op[:2], None)
+        self._written[op[:2]] = put
+        self.on_put(put)
 
     def _questions(self, op: Op) -> list[tuple[BaseStore, Op]]:
         """What to ask of which store. A search is also put to one that has only our writes."""
         if isinstance(op, PutOp):
-            self._puts.append(put := op._replace(value=op.value and dict(op.value)))
-            self._written.pop(op[:2], None)
-            self._written[op[:2]] = put
-            self.on_put(put)
-        if isinstance(op, PutOp | GetOp):
+            self._put(op)
+            return []
+        if isinstance(op, GetOp):
             return [(self._own if op[:2] in self._written else self._reader, op)]
         start = op.namespace_prefix if isinstance(op, SearchOp) else ()
         puts = [put for put in list(self._written.values()) if put.namespace[: len(start)] == start]
@@ -67,17 +86,26 @@ class ScratchStore(BaseStore):
         asked = wide = op._replace(offset=0, limit=op.offset + op.limit + len(puts))
         if isinstance(op, SearchOp) and self._is_oldest_first and not self._index(op):
             asked = op._replace(offset=0, limit=sys.maxsize, filter=None)  # Their places count.
-        own = InMemoryStore(index=self._index(op))
+        if isinstance(op, SearchOp) and _is_a(self.real, "BasePostgresStore") and _compares(op):
+            raise _inexact(Text("PostgreSQL has its own way to compare values in a filter."))
+        if not (index := self._index(op)):
+            return [(self._reader, asked), (self._own, wide)]
+        own = InMemoryStore(index=index)
         # They go in one by one, as it fails on a batch that has the same text twice.
         filling = [(own, put) for put in puts if put.value is not None]
         return [(self._reader, asked), *filling, (own, wide)]
 
     def _result(self, op: Op, answers: list[Any]) -> Any:
-        if len(answers) == 1 or isinstance(op, PutOp | GetOp):
-            return answers[0]
+        """It is a copy, as a program may change what it has read, and then put it or not."""
+        if isinstance(op, PutOp):
+            return None
+        if isinstance(op, GetOp) and op[:2] in self._written and self._is_oldest_first:
+            return answers[0]  # A store in memory would hand out its own object too.
+        if len(answers) == 1 or isinstance(op, GetOp):
+            return _copied(answers[0])
         real, *_, own = answers
         merged = self._items(op, real, own) if isinstance(op, SearchOp) else self._names(real, own)
-        return merged[op.offset : op.offset + op.limit]
+        return _copied(merged[op.offset : op.offset + op.limit])
 
     def _items(self, op: SearchOp, real: list[SearchItem], own: list[SearchItem]) -> list[Any]:
         others = {_address(item): item for item in real if _address(item) not in self._written}
@@ -115,6 +143,32 @@ class ScratchStore(BaseStore):
         if config and config.get("distance_type", "cosine") != "cosine":
             raise _inexact(Text("It is not known how this store would rank them."))
         return config
+
+
+def _blank_like(real: BaseStore) -> BaseStore:
+    """SQLite has its own rules for values, filters and times, and can keep them in memory."""
+    if not _is_a(real, "BaseSqliteStore"):
+        return InMemoryStore()
+    connection = sqlite3.connect(":memory:", check_same_thread=False, isolation_level=None)
+    blank: BaseStore = sys.modules["langgraph.store.sqlite.base"].SqliteStore(connection)
+    weakref.finalize(blank, connection.close)
+    return blank
+
+
+def _is_a(store: BaseStore, name: str) -> bool:
+    """The user's environment need not have the package of that class."""
+    return any(kind.__name__ == name for kind in type(store).__mro__)
+
+
+def _compares(op: SearchOp) -> bool:
+    tests = (test for test in (op.filter or {}).values() if isinstance(test, dict))
+    return any(test.keys() != {"$eq"} for test in tests)
+
+
+def _copied(value: T) -> T:
+    with contextlib.suppress(TypeError):  # A store in memory may hold a client or a lock.
+        return copy.deepcopy(value)
+    return value
 
 
 def _address(item: Item) -> Address:

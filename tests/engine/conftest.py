@@ -1,0 +1,1 @@
+from tests.support.remote import postgres  # noqa: F401
