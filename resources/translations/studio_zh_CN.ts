@@ -7004,6 +7004,10 @@
             <translation>{name} 的修复方式必须是以下之一：{choices}。</translation>
         </message>
         <message>
+            <source>The replay lacks an edit that was made in place to {places} while the tool {tools} ran, since it does not run tools. A change that a tool returns in a Command is replayed.</source>
+            <translation>重放不会运行工具，因此缺少工具 {tools} 运行期间对 {places} 所做的原地修改。工具通过 Command 返回的修改会被重放。</translation>
+        </message>
+        <message>
             <source>The replay started the MCP server {command} to list its tools.</source>
             <translation>重放启动了 MCP 服务器 {command}，以列出其工具。</translation>
         </message>

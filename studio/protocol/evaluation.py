@@ -20,6 +20,8 @@ class Evaluated(Message):
     error: Failure | None = None
     variables: list[dict[str, str]] = field(default_factory=list)
     """After one in a paused frame, the variables of every frame, outermost first."""
+    digest: str = ""
+    """It changes with the value, also in a part that `text` cuts off or hides."""
 
 
 class Evaluate(Request[Evaluated]):

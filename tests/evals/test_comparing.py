@@ -34,6 +34,26 @@ def login(state):
 
 graph = StateGraph(State).add_node(login).add_edge(START, "login").compile()
 """
+VARIED = """
+import uuid
+from typing import Annotated, Any, TypedDict
+from langchain_core.messages import AIMessage, ToolMessage
+from langgraph.graph import START, MessagesState, StateGraph
+
+class State(MessagesState):
+    last: Any
+    inside: Any
+
+def look(state):
+    fields = {} if (asked := state["messages"][0].content) == "plain" else eval(asked)
+    state["messages"][0].content = "Look"
+    call = {"name": "look", "args": {"id": fields.pop("order", 1)}, "id": str(uuid.uuid4())}
+    reply = AIMessage("", tool_calls=[call], response_metadata={"id": str(uuid.uuid4())})
+    found = ToolMessage("Found", tool_call_id=call["id"], id=str(uuid.uuid4()), **fields)
+    return {"messages": [reply, found], "last": found, "inside": [{"kept": found}]}
+
+graph = StateGraph(State).add_node(look).add_edge(START, "look").compile()
+"""
 
 
 def compare(target, *more):
@@ -65,6 +85,7 @@ def test_an_agents_calls_line_up_and_ids_are_no_difference(shop):
     sgstudio("run", target, "--thread", "same", "--input", ASKED)
     same = sgstudio("compare", target, "--thread", "t", "--other-thread", "same", "--json").json
     assert all(line["left"] and line["right"] and not line["changes"] for line in same["path"])
+    assert same["differences"] == {}
     shop.orders = ["A", "C", "D"]
     sgstudio("run", target, "--thread", "u", "--input", ASKED)
     path = compare(target, "--json").json["path"]
@@ -76,6 +97,28 @@ def test_an_agents_calls_line_up_and_ids_are_no_difference(shop):
         [("B is shipped", "C is shipped")],
         [("", "D is shipped")],
     ]
+
+
+@pytest.mark.parametrize(
+    ("fields", "change"),
+    [
+        ({}, ""),
+        ({"status": "error"}, 'status: "[-success-]{+error+}"'),
+        ({"name": "other"}, 'name: [-null-]{+"other"+}'),
+        ({"artifact": {"id": 9}}, 'artifact: [-null-]{+{"id": 9}+}'),
+        ({"additional_kwargs": {"seen": 1}}, 'additional_kwargs: {{+"seen": 1+}}'),
+        ({"order": True}, 'look({"id": [-1-]{+true+}})'),
+    ],
+)
+def test_every_field_of_a_message_is_compared_except_its_ids(tmp_path, fields, change):
+    file = tmp_path / "varied.py"
+    file.write_text(VARIED)
+    for thread, asked in ("t", "plain"), ("u", repr(fields)):
+        sgstudio("run", file, "--thread", thread, "--input", {"messages": [asked]})
+    found, state = compare(file, "--json").json, compare(file).out.partition("\nState\n")[2]
+    keys = ["messages"] if "order" in fields else ["messages", "last", "inside"] * bool(fields)
+    assert list(found["differences"]) == keys and len(found["same"]) == 3 - len(keys)
+    assert change in state and "not shown" not in state and bool(state) == bool(fields)
 
 
 def test_a_comparison_hides_secrets_and_says_what_it_lacks(graph):

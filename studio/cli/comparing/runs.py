@@ -17,10 +17,12 @@ from studio.core.paths import path_text
 from studio.debugger.comparing import states
 from studio.debugger.comparing.paths import Paths, Visit
 from studio.debugger.comparing.states import Comparison, Side
-from studio.debugger.comparing.texts import differing, parts_of
+from studio.debugger.comparing.texts import differing, parts_of, whole_texts
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.trace import Totals
 from studio.protocol.packing import to_json
+
+_UNSEEN = "They differ in what is not shown: a secret, a type, or the numbers of an array."
 
 
 def compare(
@@ -139,10 +141,12 @@ def _state_lines(result: Comparison, thread: Thread) -> Iterator[str]:
     hide = thread.secrets().hide_found
     for item in result.differences:
         key, sides = item.key, (item.left, item.right)
-        old, new = (parts_of(hide({key: s.plain()})[key]) if s else [] for s in sides)
-        changes = [f"{role}: " * bool(role) + marked(a, b) for role, a, b in differing(old, new)]
+        values = [hide({key: side.plain()})[key] if side else None for side in sides]
+        old, new = (parts_of(v) if side else [] for v, side in zip(values, sides, strict=True))
+        found = list(differing(old, new, minor=True)) or [("", *whole_texts(*values))]
+        changes = [f"{role}: " * bool(role) + marked(a, b) for role, a, b in found if a != b]
         yield f"  {key}"
-        yield from (_indented(line, "      ") for line in changes or ["The texts are the same."])
+        yield from (_indented(line, "      ") for line in changes or [_UNSEEN])
 
 
 def _indented(text: str, indent: str) -> str:

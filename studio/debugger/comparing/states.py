@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from studio.debugger.comparing.texts import is_alike
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import NOW, Branch, Step
 from studio.debugger.threads.thread import Thread
@@ -57,7 +58,10 @@ def compare(left: Side, right: Side) -> Comparison:
     common = sum(a is b for a, b in zip(*ways, strict=False))
     mine, theirs = left.step.state, right.step.state
     keys = list({**mine, **theirs})
-    same = [key for key in keys if mine.get(key) == theirs.get(key)]
-    differences = [Difference(k, left.value(k), right.value(k)) for k in keys if k not in same]
+    changed = (key for key in keys if mine.get(key) != theirs.get(key))
+    found = (Difference(key, left.value(key), right.value(key)) for key in changed)
+    # Values that are stored differently and yet read as equal differ in a type, or in an array.
+    differences = [d for d in found if d.left == d.right or not is_alike(d.left, d.right)]
+    same = [key for key in keys if all(key != each.key for each in differences)]
     shared = ways[0][common - 1] if common else None
     return Comparison(shared, ways[0][common:], ways[1][common:], differences, same)

@@ -5,15 +5,15 @@ from __future__ import annotations
 import difflib
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, get_args
 
 from studio.core.paths import NodePath, path_text
 from studio.core.text import Text, listed, sentences
 from studio.debugger.replay.recording import Recording
 from studio.debugger.step_names import call_name
 from studio.debugger.threads.thread import Thread
-from studio.protocol.calls import Diverged, blocked_text
+from studio.protocol.calls import Blocked, Diverged, Recorded, blocked_text
 from studio.protocol.events import RunStarted
 
 _SHOWN = 160
@@ -74,6 +74,30 @@ def divergence(thread: Thread, recording: Recording) -> Divergence | None:
     """Why the thread's latest run stopped, if it was for a difference."""
     if (found := _diverged(thread)) is None:
         return None
+    told = _divergence(found, thread, recording)
+    cause = missing_edits(thread, recording) if found.kind not in get_args(Blocked) else ""
+    return replace(told, message=sentences(cause, told.message)) if cause else told
+
+
+def missing_edits(thread: Thread, recording: Recording) -> str:
+    """Names the tools that the replay stood in for, and that had changed what they were given."""
+    made = {e.digest for e in thread.events if isinstance(e, Recorded) and e.kind == "tool"}
+    edits: dict[str, list[str]] = {}
+    for event in (call.event for call in recording.calls if call.event.digest in made):
+        if edited := dict(recording.thread.value(event.outcome).items()).get("edited"):
+            edits.setdefault(event.name, []).extend(edited.plain())
+    if not edits:
+        return ""
+    # Of tools that ran at once, any may have made the edit.
+    return Text(
+        "The replay lacks an edit that was made in place to {places} while the tool {tools} ran, "
+        "since it does not run tools. A change that a tool returns in a Command is replayed.",
+        places=", ".join(sorted({place for each in edits.values() for place in each})),
+        tools=", ".join(edits),
+    )
+
+
+def _divergence(found: Diverged, thread: Thread, recording: Recording) -> Divergence:
     who = Text("“{node}”", node=path_text(found.path))
     who = who if found.path else Text("A thread that a node started")
     changes: list[CallDifference] = []

@@ -11,7 +11,7 @@ from typing import Any
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.secrets import Secrets, map_text
 from studio.core.text import Text, sentences
-from studio.debugger.replay.differences import Divergence, divergence
+from studio.debugger.replay.differences import Divergence, divergence, missing_edits
 from studio.debugger.replay.recording import Recording
 from studio.debugger.replay.script import Script
 from studio.debugger.session import Session
@@ -41,6 +41,8 @@ class Verdict:
     """It has stopped at a question, to which the recording has no answer."""
     is_varied: bool = False
     """It has other pins than the recorded run, and so is not meant to be identical."""
+    cause: str = ""
+    """Why those keys may differ although the code does not."""
 
     @property
     def is_good(self) -> bool:
@@ -59,6 +61,7 @@ class Verdict:
             if self.is_varied
             else Text("Replayed, but not identically."),
             keys and Text("The state differs from the recorded one in: {keys}.", keys=keys),
+            self.cause,
             Text("Recorded calls not made: {n}.", n=self.unused) if self.unused else "",
             "" if self.ends_alike else Text("The recorded run ended in another way."),
             Text("The recording has no answer to this question.") if self.waits else "",
@@ -154,8 +157,9 @@ class Replayer:
         waits = bool(new and new.status == "waiting")
         run = self.session.branch and self.session.branch.run
         varied = bool(run and list(run.pins) != self.recording.pins)
-        alike = alike and not self.divergence()
-        return Verdict(self.differing_keys(), self.unused(), alike, waits, varied)
+        diverged, keys = self.divergence(), self.differing_keys()
+        cause = missing_edits(self.session.thread, self.recording) if keys and not diverged else ""
+        return Verdict(keys, self.unused(), alike and not diverged, waits, varied, cause)
 
 
 def recording_in(file: Path) -> Recording:

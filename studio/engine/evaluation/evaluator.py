@@ -27,7 +27,7 @@ from ..stepping.run import Run
 from ..variables import locals_of
 from .copies import copy_of
 from .frames import assign, names_in, node_variables, noting_changes
-from .results import MAX_TEXT, Hider
+from .results import MAX_TEXT, Hider, digest_of
 
 _FILE = "<expression>"
 
@@ -195,7 +195,9 @@ def _evaluate(
         hider.learn({k: v for k, v in scope.items() if k in used or isinstance(v, str)})
         value = code.run(scope)
         hider.learn(value)
-        result.text, result.type = hider.shown(value), type(value).__name__
+        whole = repr(value)
+        result.text, result.type = hider.shown(value, whole), type(value).__name__
+        result.digest = digest_of(value, whole)
         result.plain = hider.plain(value) if request.wants_plain else None
     except _Cancelled:
         raise

@@ -6,7 +6,9 @@ import contextlib
 import datetime
 import enum
 import functools
+import io
 import itertools
+import pickle
 import pprint
 import uuid
 from collections import deque
@@ -15,6 +17,7 @@ from pathlib import PurePath
 from types import FunctionType, ModuleType
 from typing import Any
 
+import xxhash
 from pydantic import SecretStr
 
 from ...core.secret_rules import is_typed_secret, names_secret
@@ -36,11 +39,11 @@ class Hider:
 
     def __init__(self) -> None:
         self._found = Secrets()
-        self._seen: dict[int, Any] = {}
+        self.seen: dict[int, Any] = {}
 
     def learn(self, value: Any) -> None:
         """`state["api_key"]` gives a bare text, which only its source shows to be a secret."""
-        seen, level = self._seen, [value]
+        seen, level = self.seen, [value]
         for _ in range(_SEARCHED_DEPTH):
             inner = []
             for name, part in itertools.chain.from_iterable(map(_parts, level)):
@@ -63,8 +66,9 @@ class Hider:
             hidden = f"{hidden[:-MAX_TEXT]}…"
         return hidden if len(hidden) <= MAX_TEXT else f"{hidden[:MAX_TEXT]}…"
 
-    def shown(self, value: Any) -> str:
-        text = self.text(whole := repr(self._alone(value)))
+    def shown(self, value: Any, whole: str) -> str:
+        """`whole` is its `repr`."""
+        text = self.text(repr(self._alone(value)) if isinstance(value, str) else whole)
         # The pretty form cuts long texts into lines, and a secret with them.
         if len(text) <= 100 or isinstance(value, str | bytes) or text != whole:
             return text
@@ -77,6 +81,21 @@ class Hider:
         """A password that is an ordinary word is hidden only where it is the whole value."""
         name = self._found.names.get(value) if isinstance(value, str) else None
         return f"[hidden:{name}]" if name else value
+
+
+def digest_of(value: Any, whole: str) -> str:
+    """It covers all of the `repr`, and the parts that arrays and tables leave out of theirs."""
+    data = io.BytesIO()
+    if "...," in whole or "\n" in whole:  # NumPy's cut has the one, and any table the other.
+        pickler, finder = pickle.Pickler(data), Hider()
+        pickler.fast = True  # Otherwise, equal parts would differ by which are the same object.
+        finder.learn([value])
+        for part in finder.seen.values():
+            if hasattr(type(part), "__array__"):
+                with contextlib.suppress(Exception):
+                    pickler.dump(part)
+    data.write(whole.encode(errors="backslashreplace"))
+    return xxhash.xxh3_128_hexdigest(data.getbuffer())
 
 
 def _parts(value: Any) -> Iterable[tuple[Any, Any]]:

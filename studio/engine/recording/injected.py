@@ -5,11 +5,12 @@ A replay does not run the tool, so its recorded result holds only while these ar
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import inspect
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from langgraph.store.base import BaseStore
@@ -18,7 +19,8 @@ from pydantic import BaseModel
 from ...protocol.matching import digest_of
 from ..failures import is_users
 from ..reads import keys_read
-from ..storage.chunks import Remembered, by_items
+from ..storage.chunks import Remembered, by_items, chunks_of
+from ..storage.fingerprints import fingerprints
 from ..tasks import current
 from .recorder import CallRequest, plain
 
@@ -52,6 +54,16 @@ class Injected:
             for key in (fields if reads is None else reads)
         )
         return {place: self._request(place).digest for place in sorted(places)}
+
+    def watch(self) -> Callable[[], list[str]]:
+        """Gives a function that names the values which have changed in place since this call."""
+        values = {
+            f"{name}.{key}".rstrip("."): fields.get(key)
+            for name, (fields, reads) in self._parts.items()
+            for key in (fields if reads is None else reads)
+        }
+        marks = {place: _mark(value) for place, value in values.items()}
+        return lambda: sorted(place for place in values if _mark(values[place]) != marks[place])
 
     def overlook_conversation(self) -> None:
         """A live model always changes it, so it counts only where the tool is known to read it."""
@@ -92,6 +104,15 @@ class Injected:
         if place.startswith("?"):
             data = by_items(data, _lasting, _lasting_items)
         return CallRequest("tool", place, data, digest_of("tool", data))
+
+
+def _mark(value: Any) -> object:
+    """It differs once the content does, in any field of a message."""
+    with contextlib.suppress(TypeError):
+        return list(map(fingerprints, chunks_of(value if type(value) is list else [value])))
+    with contextlib.suppress(Exception):  # It may hold itself, or be changing on another thread.
+        return plain(value)
+    return None
 
 
 def _lasting(data: Any) -> Any:

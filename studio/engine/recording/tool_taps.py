@@ -93,7 +93,7 @@ def _tool_call(tool: Any, given: Any, call_id: str | None) -> Iterator[tuple[Any
     call.runs_whole = replays and tool.name in recorder.whole_tools
     if call.runs_whole or not replays:
         body = _guarded(call) if replays else contextlib.nullcontext()
-        with _recording(call, recorder, asked, outcome, injected.digests()), call.running(), body:
+        with _recording(call, recorder, asked, outcome, injected), call.running(), body:
             yield tool, outcome
         return
     if LIVE_MODELS in tracer.pins:
@@ -136,9 +136,10 @@ def _recording(
     recorder: Recorder,
     asked: CallRequest,
     outcome: Outcome,
-    injected: dict[str, str],
+    injected: Injected,
 ) -> Iterator[None]:
     answers, call.held = len(_answers()), []
+    digests, edited = injected.digests(), injected.watch()
     try:
         yield
     except GraphInterrupt as raised:
@@ -155,7 +156,8 @@ def _recording(
         if outcome:
             more = {
                 "id": call.id,
-                "injected": injected,
+                "injected": digests,
+                "edited": edited(),
                 "graphs": call.graphs,
                 "asked_inside": call.asked_inside,
                 "writes": list(map(list, call.claim_writes())),

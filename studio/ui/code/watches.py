@@ -47,6 +47,7 @@ class Watches(QObject):
         self._shell, self._session = shell, session
         self.expressions = recall_expressions(session, "watches")
         self._values: dict[str, Variable] = {}
+        self._digests: dict[str, str] = {}
         self._slow: set[str] = set()
         self._shown: tuple[object, ...] | None = None
         self._work: asyncio.Task[None] | None = None
@@ -97,6 +98,7 @@ class Watches(QObject):
 
     async def _evaluate(self, code: str, scope: Scope) -> None:
         evaluation, before = Evaluation(self._session, code, scope), self._values.get(code)
+        digest = ""
         try:
             result = await asyncio.wait_for(evaluation.result(load=False), PATIENCE)
         except asyncio.CancelledError:
@@ -109,9 +111,10 @@ class Watches(QObject):
         except StudioError as error:
             shown = Variable(code, translated(error.message), "danger")
         else:
-            differs = before is not None and before.text != result.text
+            digest = result.digest
+            differs = before is not None and self._digests[code] != digest
             shown = Variable(code, result.text, "warning" if differs else "text")
             if result.error:
                 shown = Variable(code, translated(result.error.message), "faint")
-        self._values[code] = shown
+        self._values[code], self._digests[code] = shown, digest
         self.changed.emit()

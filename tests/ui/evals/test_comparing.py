@@ -2,11 +2,13 @@
 
 import json
 
+import pytest
 from PySide6.QtWidgets import QDialog
 
 from studio.model import edits
 from studio.ui.kit.feed.rows import CardRow, Pair
 from studio.ui.run.comparing.dialog import CompareDialog
+from tests.evals.test_comparing import VARIED
 from tests.evals.test_playground import PROGRAM
 from tests.support.debugger import MANY_CALLS
 from tests.ui.evals.test_evals_journey import click_row, prompt, said, server
@@ -50,6 +52,27 @@ def test_a_message_with_many_tool_calls_is_compared(run):
     assert marked(dialog.feed)[-2:] == ["index", "cover"]
     dialog.tabs.setCurrentIndex(0)
     assert marked(dialog.feed)[:2] == ["index", "cover"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"), [({}, set()), ({"status": "error"}, {"success", "error"})]
+)
+def test_the_states_differ_by_the_status_of_a_message_but_not_by_ids(run, fields, words):
+    run.open_python(VARIED)
+    ui = run.ui
+    for asked in ("plain", repr(fields)):
+        ui.run(run.parts.runs.run({"messages": [asked]}, fresh=True))
+        run.rest()
+    run.command("run.compare")
+    dialog = ui.dialog()
+    dialog.sides[0].threads.setFocus()
+    ui.press("Down")
+    ui.until(lambda: dialog.summary.text() == "They have no step in common.")
+    dialog.tabs.setCurrentIndex(0)
+    texts = [row.text for row in dialog.feed.rows]
+    assert texts[0] == ("DIFFERENT" if fields else "THE STATES ARE EQUAL")
+    assert ("The first 2 are the same" in texts) == bool(fields)
+    assert sorted(marked(dialog.feed)) == sorted([*words] * 3)
 
 
 def test_tries_are_there_again_and_one_is_applied(run, server):

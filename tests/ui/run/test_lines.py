@@ -270,6 +270,31 @@ def test_watches_follow_the_shown_step_and_do_not_run_when_a_project_is_opened(r
     watched(run, *["Cancelled after 0 seconds."] * 2)
 
 
+def test_a_watch_is_coloured_for_a_change_in_a_part_that_is_cut_off(run):
+    lines, ui = open_shop(run), run.ui
+    run.start(item="pot")
+    ui.editor.bottom.show_tab("evaluate")
+    values = [
+        "'word ' * 200_000 + str({})",
+        "[*range(30_000), {}]",
+        "n.eye(60) * n.eye(60)[30] * {}",
+    ]
+    for value in values:
+        for part in ("state['total']", "len(state['item'])"):
+            ui.fill("Expression", f"import numpy as n; {value.format(part)}")
+            ui.press("Ctrl+Return")
+
+    def shown():
+        rows = lines.evaluate.table.rows
+        return len(rows) == 6 and all(row.token != "faint" for row in rows) and rows
+
+    before = ui.until(shown)
+    run.view.select(run.view.step.parent)
+    after = ui.until(lambda: shown() != before and shown())
+    assert [row.text for row in after] == [row.text for row in before]
+    assert [row.token for row in after] == ["warning", "text"] * 3
+
+
 def test_an_endless_expression_is_cancelled_and_the_run_goes_on(run):
     lines = open_shop(run)
     run.parts.breakpoints.toggle([("tip",)])

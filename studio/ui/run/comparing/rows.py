@@ -3,11 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import zip_longest
 
 from studio.core.diffs import stretches
 from studio.debugger.comparing.paths import Change, Paths, Visit
-from studio.debugger.comparing.texts import parts_of
+from studio.debugger.comparing.texts import (
+    field_texts,
+    holds_message,
+    is_alike,
+    parts_of,
+    whole_texts,
+    without_ids,
+)
 from studio.debugger.threads.values import Value
 from studio.ui.kit.feed.diff_rows import marked_pair
 from studio.ui.kit.feed.paging import Pager
@@ -78,8 +86,11 @@ def state_rows(
             click = (a.click if a else None) or (b.click if b else None)
             yield Pair(a, b, id=(a or b).id, click=click)
     elif left.kind is dict:
-        mine, theirs = dict(left.items()), dict(right.items())
-        keys = [key for key in {**mine, **theirs} if mine.get(key) != theirs.get(key)]
+        mine, theirs = (
+            dict((Value.holding(without_ids(one.plain())) if holds_message(one) else one).items())
+            for one in (left, right)
+        )
+        keys = [key for key in {**mine, **theirs} if not is_alike(mine.get(key), theirs.get(key))]
 
         def fields(shown: range) -> Iterator[Row]:
             for key in keys[shown.start : shown.stop]:
@@ -97,11 +108,10 @@ def _list_rows(path: Path, left: Value, right: Value, pager: Pager) -> Iterator[
     mine, theirs = range(same, left.length), range(same, right.length)
     if mine and theirs and len(mine) + len(theirs) <= _ALIGNED:
         old, new = ([_likeness(item) for _, item in one.items(same)] for one in (left, right))
-        for is_same, a, b in stretches(old, new):
-            if is_same and not places:
-                same += a.stop
-            else:
-                places += zip_longest(mine[a], theirs[b])
+        for _, a, b in stretches(old, new):
+            places += zip_longest(mine[a], theirs[b])
+        while places and is_alike(*map(_item, (left, right), places[0])):
+            same, places = same + 1, places[1:]
     else:
         places += zip_longest(mine, theirs)
     if same:
@@ -109,7 +119,7 @@ def _list_rows(path: Path, left: Value, right: Value, pager: Pager) -> Iterator[
 
     def items(shown: range) -> Iterator[Row]:
         for a, b in places[shown.start : shown.stop]:
-            yield marked_pair(_item(left, a), _item(right, b), short=True)
+            yield _item_pair(_item(left, a), _item(right, b), (a, b))
 
     yield from pager.rows(path, len(places), items)
 
@@ -119,10 +129,30 @@ def _likeness(item: Value) -> object:
     return parts_of(item.plain())[0] if read_message(item) else item
 
 
-def _item(items: Value, index: int | None) -> Row | None:
-    if index is None:
+def _item(items: Value, index: int | None) -> Value | None:
+    return None if index is None else items.items(index, index + 1)[0][1]
+
+
+def _item_pair(left: Value | None, right: Value | None, places: tuple[int | None, ...]) -> Row:
+    """A card shows only some of an item, so what differs in the rest is added to it."""
+    old, new = map(_card, (left, right), places)
+    if left and right and old and new and not is_alike(left, right):
+        was, now, texts = left.plain(), right.plain(), (old.text, new.text)
+        if holds_message(left) and holds_message(right):
+            more = field_texts(parts_of(was)[0], parts_of(now)[0], minor=True)
+            if any(more):
+                texts = f"{old.text}\n{more[0]}", f"{new.text}\n{more[1]}"
+        is_brief = not read_message(left) and len(repr([was, now])) <= LONG
+        if is_brief or texts[0] == texts[1]:
+            texts = whole_texts(was, now)
+        if texts[0] != texts[1]:
+            old, new = replace(old, whole=texts[0]), replace(new, whole=texts[1])
+    return marked_pair(old, new, short=True)
+
+
+def _card(item: Value | None, index: int | None) -> CardRow | None:
+    if item is None:
         return None
-    _, item = items.items(index, index + 1)[0]
     if message := read_message(item):
         return message_card(message)
     return CardRow(f"[{index}]", "muted", [Block(one_line(item), True)])
