@@ -217,3 +217,23 @@ def test_to_change_what_was_read_from_a_store_in_memory_leaves_that_store_alone(
     scratch.put(("a",), "k", value)
     assert scratch.get(("a",), "k").value == {"notes": ["got"]}
     assert real.get(("a",), "k").value == {"notes": []}
+
+
+def test_a_client_in_a_store_is_neither_closed_by_its_copy_nor_in_the_way_of_a_read():
+    closed = []
+
+    class Client:
+        def __del__(self):
+            closed.append(self)
+
+    class Uncopyable:
+        def __reduce__(self):
+            raise RuntimeError("It belongs to this process.")
+
+    real = InMemoryStore()
+    real.put(("a",), "client", {"it": Client()})
+    real.put(("a",), "uncopyable", {"it": (uncopyable := Uncopyable())})
+    scratch = ScratchStore(real)
+    assert isinstance(scratch.get(("a",), "client").value["it"], Client)
+    assert scratch.get(("a",), "uncopyable").value["it"] is uncopyable
+    assert closed == []

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Mapping
 from typing import Any
 
 from ormsgpack import Ext
 
 from ...protocol import packing
-from ..storage.held import Missing
+from ..storage.held import Missing, deep_copy
 from ..storage.objects import ObjectReader
-
-_never_freed: list[Any] = []
-"""Copies with a `__del__`, which would close or delete what the run's own object still uses."""
 
 
 class _CopyingReader(ObjectReader):
@@ -23,14 +19,11 @@ class _CopyingReader(ObjectReader):
         built = super().build(code, payload, parts)
         if code >= packing.NUMPY or tuple(parts[:2]) != packing.LOST or isinstance(built, Missing):
             return built
-        made: dict[int, Any] = {}
         try:
-            return copy.deepcopy(built, made)
+            return deep_copy(built)
         except Exception:
             self.missing.append(absent := Missing(type(built).__name__, Ext(code, payload)))
             return absent
-        finally:
-            _never_freed.extend(each for each in made.values() if hasattr(type(each), "__del__"))
 
 
 def copy_of(state: Mapping[str, bytes] | bytes) -> Any:

@@ -20,6 +20,7 @@ from ..compat.patches import Patches
 from ..compat.threads import SoleClaim
 from ..engine import Engine, LoadedGraph
 from ..storage import shielding
+from ..storage.held import deep_copy
 from ..storage.saver import Saver
 from ..storage.shielding import Shield
 from ..storage.store_copy import StoreCopy
@@ -82,7 +83,7 @@ def _copy_of(
     if isinstance(store, InMemoryStore):  # It is as the import left it, and gets the writes next.
         made = copy.copy(store)
         for name in _CONTENTS:
-            setattr(made, name, copy.deepcopy(getattr(store, name)))
+            setattr(made, name, deep_copy(getattr(store, name)))
         return made, None
     if not isinstance(store, FileStore):
         why = Text(

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import copy
 import uuid
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 import ormsgpack
 
 from ...core.errors import ErrorCode, StudioError
 from ...protocol import packing
 
+T = TypeVar("T")
+
 _PROCESS = uuid.uuid4().hex[:12]
 _held: dict[str, Any] = {}
+_never_freed: list[Any] = []
+"""Copies with a `__del__`, which would close or delete what the original still uses."""
 
 
 class Holding:
@@ -74,3 +79,12 @@ def hold(value: Any) -> ormsgpack.Ext:
 
 def find(token: str, otherwise: Missing) -> Any:
     return _held.get(token, otherwise)
+
+
+def deep_copy(value: T) -> T:
+    """A copy of what the program holds. Its own code may raise anything."""
+    made: dict[int, Any] = {}
+    try:
+        return copy.deepcopy(value, made)
+    finally:
+        _never_freed.extend(each for each in made.values() if hasattr(type(each), "__del__"))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import copy
 import json
 import sqlite3
 import sys
@@ -25,6 +24,7 @@ from langgraph.store.memory import InMemoryStore
 
 from ...core.errors import ErrorCode, StudioError
 from ...core.text import Text
+from .held import deep_copy
 from .stores import FileStore
 from .vectors import best_first
 
@@ -166,8 +166,8 @@ def _compares(op: SearchOp) -> bool:
 
 
 def _copied(value: T) -> T:
-    with contextlib.suppress(TypeError):  # A store in memory may hold a client or a lock.
-        return copy.deepcopy(value)
+    with contextlib.suppress(Exception):  # A store in memory may hold a client or a lock.
+        return deep_copy(value)
     return value
 
 
