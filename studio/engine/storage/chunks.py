@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import functools
 from array import array
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from langchain_core.messages import BaseMessage, SystemMessage
+from langchain_core.messages import SystemMessage
 
 from ...protocol.matching import Itemwise
 from ...protocol.packing import CHUNK
 from ..secrets import known
-from .encoder import EXTRA, FIELDS, PRIVATE
 from .fingerprints import fingerprints
 
 FEW = 4
@@ -24,25 +22,6 @@ _DEPTH = 3
 
 def chunks_of(items: list[Any]) -> Iterator[list[Any]]:
     return (items[at : at + CHUNK] for at in range(0, len(items), CHUNK))
-
-
-def message_contents(items: list[Any]) -> list[Any] | None:
-    """Data that differs whenever these messages do, and packs ten times faster than they do."""
-    if not isinstance(items[0], BaseMessage):
-        return None
-    kinds: list[Any] = list(map(type, items))
-    try:
-        readers = _slot_readers(frozenset(kinds))
-        # A class hashes by its address too, and `id` would call the audit hooks each time.
-        return [list(map(hash, kinds)), *[list(map(read, items)) for read in readers]]
-    except (AttributeError, TypeError):
-        return None
-
-
-@functools.lru_cache(maxsize=64)
-def _slot_readers(kinds: frozenset[Any]) -> list[Callable[[Any], Any]]:
-    private = any(kind.__private_attributes__ for kind in kinds)
-    return [slot.__get__ for slot in ((FIELDS, EXTRA, PRIVATE) if private else (FIELDS, EXTRA))]
 
 
 def by_items(

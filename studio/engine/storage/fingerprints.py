@@ -6,9 +6,10 @@ Texts cannot change, and Python compares two that are the same object without re
 
 from __future__ import annotations
 
+import functools
 import gc
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -79,6 +80,25 @@ def fingerprints(items: list[Any]) -> bytes:
         drop = _snapshots.pop
         _snapshots[key] = snapshot, reference or weakref.ref(items[0], lambda _: drop(key, None))
     return snapshot.fingerprints
+
+
+def message_contents(items: list[Any]) -> list[Any] | None:
+    """For messages without fingerprints: data that differs when they do, and packs far faster."""
+    if not isinstance(items[0], BaseMessage):
+        return None
+    kinds: list[Any] = list(map(type, items))
+    try:
+        readers = _slot_readers(frozenset(kinds))
+        # A class hashes by its address too, and `id` would call the audit hooks each time.
+        return [list(map(hash, kinds)), *[list(map(read, items)) for read in readers]]
+    except (AttributeError, TypeError):
+        return None
+
+
+@functools.lru_cache(maxsize=64)
+def _slot_readers(kinds: frozenset[Any]) -> list[Callable[[Any], Any]]:
+    private = any(kind.__private_attributes__ for kind in kinds)
+    return [slot.__get__ for slot in ((FIELDS, EXTRA, PRIVATE) if private else (FIELDS, EXTRA))]
 
 
 def _packed(messages: list[Any], places: list[int], names: list[str]) -> bytes:

@@ -64,7 +64,7 @@ class ScratchStore(BaseStore):
         value: Any = None if op.value is None else dict(op.value)
         if _is_a(self.real, "BasePostgresStore"):
             value = json.loads(json.dumps(value))
-        put = op._replace(value=value if self._is_oldest_first else _copied(value))
+        put = op._replace(value=value if self._is_like_in_memory else _copied(value))
         self._own.batch([put])  # It comes first, since it may refuse the value.
         self._puts.append(put)
         self._written.pop(op[:2], None)
@@ -82,13 +82,14 @@ class ScratchStore(BaseStore):
         puts = [put for put in list(self._written.values()) if put.namespace[: len(start)] == start]
         if not puts:
             return [(self._reader, op)]
-        # Each of our writes may take an item out of the real store's page.
-        asked = wide = op._replace(offset=0, limit=op.offset + op.limit + len(puts))
-        if isinstance(op, SearchOp) and self._is_oldest_first and not self._index(op):
-            asked = op._replace(offset=0, limit=sys.maxsize, filter=None)  # Their places count.
         if isinstance(op, SearchOp) and _is_a(self.real, "BasePostgresStore") and _compares(op):
             raise _inexact(Text("PostgreSQL has its own way to compare values in a filter."))
-        if not (index := self._index(op)):
+        # Each of our writes may take an item out of the real store's page.
+        asked = wide = op._replace(offset=0, limit=op.offset + op.limit + len(puts))
+        index = self._index(op)
+        if isinstance(op, SearchOp) and self._is_like_in_memory and not index:
+            asked = op._replace(offset=0, limit=sys.maxsize, filter=None)  # Their places count.
+        if not index:
             return [(self._reader, asked), (self._own, wide)]
         own = InMemoryStore(index=index)
         # They go in one by one, as it fails on a batch that has the same text twice.
@@ -99,7 +100,7 @@ class ScratchStore(BaseStore):
         """It is a copy, as a program may change what it has read, and then put it or not."""
         if isinstance(op, PutOp):
             return None
-        if isinstance(op, GetOp) and op[:2] in self._written and self._is_oldest_first:
+        if isinstance(op, GetOp) and op[:2] in self._written and self._is_like_in_memory:
             return answers[0]  # A store in memory would hand out its own object too.
         if len(answers) == 1 or isinstance(op, GetOp):
             return _copied(answers[0])
@@ -113,7 +114,7 @@ class ScratchStore(BaseStore):
             return sorted([*others.values(), *own], key=lambda item: best_first(item.score))
         if any(item.score is not None for item in real):
             raise _inexact(Text("It is not known how this store would rank them."))
-        if not self._is_oldest_first:
+        if not self._is_like_in_memory:
             ages = {address: age for age, address in enumerate(list(self._written))}
             return [*sorted(own, key=lambda item: -ages[_address(item)]), *others.values()]
         both = InMemoryStore()
@@ -128,8 +129,8 @@ class ScratchStore(BaseStore):
         return sorted({*real, *own})
 
     @property
-    def _is_oldest_first(self) -> bool:
-        """Databases give the newest first."""
+    def _is_like_in_memory(self) -> bool:
+        """Such a store gives its own objects, oldest first. A database gives the newest first."""
         real = self.real
         return real.like_in_memory if type(real) is FileStore else isinstance(real, InMemoryStore)
 

@@ -20,9 +20,9 @@ from ...protocol.attachments import respelt
 from ...protocol.database import MAX_VALUE
 from ...protocol.packing import CHUNK
 from ..secrets import STAND_IN, conceal, reveal
-from .chunks import FEW, Remembered, chunks_of, message_contents
+from .chunks import FEW, Remembered, chunks_of
 from .encoder import STRICT, Encoder, has_simple_keys
-from .fingerprints import fingerprints
+from .fingerprints import fingerprints, message_contents
 from .journal import Journal
 from .objects import ObjectReader
 from .round_trip import RoundTrip

@@ -73,17 +73,20 @@ class Shield:
 
     def holds(self) -> bool:
         """Ask it of code that is under this shield."""
-        if (holds := claimed(shield) is not None) and not (
-            self._claim and self._claim.is_at_work()
-        ):
+        if claimed(shield) is None:
+            return False
+        if not self._is_at_work():
             self.on_late()
-        return holds
+        return True
 
     def may_be_calling(self) -> bool:
         """A worker that was there before has no shield, but may have been handed a stand-in."""
         if cover := shield.get():
             return cover.holds()
-        return current.get() is None and self._claim is not None and self._claim.is_at_work()
+        return current.get() is None and self._is_at_work()
+
+    def _is_at_work(self) -> bool:
+        return self._claim is not None and self._claim.is_at_work()
 
     def _entered(self) -> contextlib.AbstractContextManager[None]:
         for kind in _classes(BaseStore):

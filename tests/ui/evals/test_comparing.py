@@ -23,6 +23,16 @@ def marked(feed):
     return [b.text[start:end] for card in cards for b in card.blocks for start, end in b.marks]
 
 
+def compared_with_another_thread(run):
+    ui = run.ui
+    run.command("run.compare")
+    dialog = ui.dialog()
+    dialog.sides[0].threads.setFocus()
+    ui.press("Down")
+    ui.until(lambda: dialog.summary.text() == "They have no step in common.")
+    return dialog
+
+
 def test_a_run_is_compared_with_another_thread(run, server):
     ui, project, first = run.ui, run.ui.workspace.project, run.session.thread.id
     edits.configure(project, project.root, project.root.node("agent"), {"system": "Be kind."})
@@ -44,11 +54,7 @@ def test_a_message_with_many_tool_calls_is_compared(run):
     for page in ("index", "cover"):
         ui.run(run.parts.runs.run({"messages": [page]}, fresh=True))
         run.rest()
-    run.command("run.compare")
-    dialog = ui.dialog()
-    dialog.sides[0].threads.setFocus()
-    ui.press("Down")
-    ui.until(lambda: dialog.summary.text() == "They have no step in common.")
+    dialog = compared_with_another_thread(run)
     assert marked(dialog.feed)[-2:] == ["index", "cover"]
     dialog.tabs.setCurrentIndex(0)
     assert marked(dialog.feed)[:2] == ["index", "cover"]
@@ -63,11 +69,7 @@ def test_the_states_differ_by_the_status_of_a_message_but_not_by_ids(run, fields
     for asked in ("plain", repr(fields)):
         ui.run(run.parts.runs.run({"messages": [asked]}, fresh=True))
         run.rest()
-    run.command("run.compare")
-    dialog = ui.dialog()
-    dialog.sides[0].threads.setFocus()
-    ui.press("Down")
-    ui.until(lambda: dialog.summary.text() == "They have no step in common.")
+    dialog = compared_with_another_thread(run)
     dialog.tabs.setCurrentIndex(0)
     texts = [row.text for row in dialog.feed.rows]
     assert texts[0] == ("DIFFERENT" if fields else "THE STATES ARE EQUAL")
